@@ -1,19 +1,40 @@
 """Gradient descent, small enough to read. Start with model.py, then descent.py."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from .bowl import least_squares
+from .curvature import stability
 from .dataset import Dataset
+from .descent import descend, minimize
+from .diagnosis import diagnose
+from .fitting import equation, fit, r_squared, rmse
+from .functions import finite_differences
 from .inputs import InputError
-from .model import add_intercept, cost, gradient, predict
+from .model import add_intercept, cost, gradient, powers, predict
+from .rules import Adam, Momentum
+from .scaling import scaler
 from .tables import load
 
-__all__ = ["Dataset", "InputError", "add_intercept", "cost", "gradient", "load", "predict"]
+if TYPE_CHECKING:
+    from .exercises import check
+    from .pictures import explore, plot
+
+__all__ = [
+    "Adam", "Dataset", "InputError", "Momentum", "add_intercept", "check", "cost", "descend",
+    "diagnose", "equation", "explore", "finite_differences", "fit", "gradient", "least_squares",
+    "load", "minimize", "plot", "powers", "predict", "r_squared", "rmse", "scaler", "stability",
+]  # fmt: skip
 
 
 def __getattr__(name: str) -> Any:
+    """Load the slow parts when they are first asked for."""
     if name == "check":
         return import_module(".exercises", __name__).check
     if name in ("plot", "explore"):
         return import_module(f".pictures.{name}", __name__)
-    raise AttributeError(name)
+    raise AttributeError(f"gdtutor has no {name!r}. It has: {', '.join(__all__)}.")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -3,13 +3,18 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .inputs import Array, as_features, as_table, as_targets, as_theta
+from .inputs import Array, as_features, as_table, as_targets, as_theta, as_vector, whole
 
 
 def add_intercept(X: ArrayLike) -> Array:
     """Put the column x₀ = 1 in front of the features, so that θ₀ is like any other θ."""
     X = as_features(X)
     return np.column_stack([np.ones(len(X)), X])
+
+
+def powers(x: ArrayLike, degree: int) -> Array:
+    """The features x, x², …, x^degree, on which a linear model draws a curve."""
+    return as_vector(x, "x")[:, None] ** np.arange(1, whole(degree, "degree", least=1) + 1)
 
 
 def predict(X: ArrayLike, theta: ArrayLike) -> Array:

@@ -1,0 +1,113 @@
+"""The cost of a linear model is a bowl. This file finds its shape and its bottom."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .inputs import Array, InputError, as_table, as_targets
+
+ROUNDING = 1e-13  # columns that cancel to this share of their size are exactly dependent
+BLOCK = 8192  # numbers factorized at a time: few enough to stay in the processor's cache
+
+
+def compress(X: Array, y: Array) -> Array:
+    """A table [A b] of a few rows, such that |Aθ − b|² is the mean squared error for every θ.
+
+    It is the R of the QR factorization of [X y]. R is the same table seen from another
+    angle, and turning the errors does not change their length. Unlike XᵀX it loses no digits.
+    """
+    rows = max(BLOCK // (X.shape[1] + 1), 8 * X.shape[1])
+    parts = [
+        np.linalg.qr(np.column_stack([X[i : i + rows], y[i : i + rows]]), mode="r")
+        for i in range(0, len(X), rows)
+    ]
+    table = np.linalg.qr(np.vstack(parts), mode="r") if len(parts) > 1 else parts[0]
+    return table / np.sqrt(len(X))
+
+
+class Bowl:
+    """J(θ) = ½ |Aθ − b|², whose work no longer depends on the number of samples.
+
+    `sizes` holds how large each column's numbers were when they were rounded.
+    """
+
+    def __init__(self, table: Array, variance: float, sizes: Array | None = None) -> None:
+        if not abs(table).max() < 1e60:
+            raise InputError("The data hold numbers beyond 1e60. Measure them in larger units.")
+        self.A, self.b, self.variance = table[:, :-1], table[:, -1], variance
+        sizes = np.linalg.norm(self.A, axis=0) if sizes is None else sizes
+        if not sizes.any():
+            raise InputError("X is all zeros, so no θ is better than any other.")
+        self.sizes = np.where(sizes > 0, sizes, 1.0)
+
+    @classmethod
+    def of(cls, X: ArrayLike, y: ArrayLike) -> "Bowl":
+        X = as_table(X)
+        y = as_targets(y, X)
+        with np.errstate(over="ignore", invalid="ignore"):
+            return cls(compress(X, y), float(y.var()))
+
+    def cost(self, theta: Array) -> float:
+        e = self.A.dot(theta) - self.b
+        return float(e.dot(e)) / 2
+
+    def costs(self, thetas: Array) -> Array:
+        """The cost of each row of `thetas`."""
+        e = self.A @ thetas.T
+        e -= self.b[:, None]
+        return np.einsum("it,it->t", e, e) / 2
+
+    def gradient(self, theta: Array) -> Array:
+        return (self.A.dot(theta) - self.b).dot(self.A)
+
+    @cached_property
+    def svd(self) -> tuple[Array, Array, Array]:
+        """A = U diag(s) V. The rows of V are the bowl's axes, and s² its curvatures along them."""
+        return np.linalg.svd(self.A, full_matrices=False)
+
+    @cached_property
+    def _level_svd(self) -> tuple[Array, Array, Array]:
+        """The same with all columns at one size, so that a small column is not taken for none."""
+        U, s, V = np.linalg.svd(self.A / self.sizes, full_matrices=False)
+        rank = int((s > ROUNDING).sum())
+        return U[:, :rank], s[:rank], V[:rank]
+
+    @property
+    def rank(self) -> int:
+        """How many of the columns are independent."""
+        return len(self._level_svd[1])
+
+    @property
+    def dependent(self) -> list[int]:
+        """The columns that can be made from the others."""
+        V = self._level_svd[2]
+        return np.flatnonzero((V**2).sum(axis=0) < 1 - 1e-13 * len(self.sizes)).tolist()
+
+    @cached_property
+    def least(self) -> float:
+        """The least possible cost: that of the part of b which no θ can reach."""
+        U = self._level_svd[0]
+        missed = self.b - U @ (self.b @ U)
+        return float(missed @ missed) / 2
+
+    @cached_property
+    def bottom(self) -> Array:
+        """The θ of least cost. Where a whole valley floor shares that cost, the shortest."""
+        U, s, V = self._level_svd
+        level = (self.b @ U / s) @ V
+        theta = level / self.sizes
+        tied = sorted(self.dependent, key=lambda j: -self.sizes[j])  # QR likes the largest first
+        if tied:  # find the shortest θ for these columns that predicts just the same
+            flat_directions = len(theta) - self.rank
+            uphill = np.linalg.svd(V[:, tied], full_matrices=False)[2][
+                : len(tied) - flat_directions
+            ]
+            Q, R = np.linalg.qr((uphill * self.sizes[tied]).T)
+            theta[tied] = Q @ np.linalg.solve(R.T, uphill @ level[tied])
+        return theta
+
+
+def least_squares(X: ArrayLike, y: ArrayLike) -> Array:
+    """The exact θ of least cost. Of several, the shortest: the one descent finds from zeros."""
+    return Bowl.of(X, y).bottom

@@ -1,0 +1,75 @@
+"""Which learning rates work? The bowl's steepest and gentlest curvature decide."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .bowl import Bowl
+from .inputs import as_table, positive
+from .words import number
+
+
+@dataclass(frozen=True, repr=False)
+class Stability:
+    """The learning rates that matter for plain descent on whole batches."""
+
+    steepest: float  # L, the largest eigenvalue of XᵀX/m
+    gentlest: float  # μ, the smallest one that is not zero
+
+    @classmethod
+    def of(cls, bowl: Bowl) -> "Stability":
+        curvatures = bowl.svd[1] ** 2
+        return cls(float(curvatures[0]), float(curvatures[max(bowl.rank - 1, 0)]))
+
+    @property
+    def overshoot(self) -> float:
+        """1/L. Above it, each step crosses the valley."""
+        return 1 / self.steepest
+
+    @property
+    def fastest(self) -> float:
+        """2/(L + μ), the best rate in the long run."""
+        return 2 / (self.steepest + self.gentlest)
+
+    @property
+    def limit(self) -> float:
+        """2/L. Above it, descent diverges."""
+        return 2 / self.steepest
+
+    @property
+    def condition_number(self) -> float:
+        """L/μ: 1 for a round bowl, large for a narrow valley."""
+        return self.steepest / self.gentlest if self.gentlest else math.inf
+
+    def limit_with(self, beta: float) -> float:
+        """2(1 + β)/L, the limit with momentum β."""
+        return (1 + beta) * self.limit
+
+    def factor(self, alpha: float) -> float:
+        """1 − αL: what one step multiplies the distance across the valley by."""
+        return 1 - positive(alpha, "alpha") * self.steepest
+
+    def regime(self, alpha: float) -> str:
+        """One of "smooth", "zigzag", "edge" and "diverges"."""
+        factor = round(self.factor(alpha), 12)  # so that rounding cannot move 1/L or 2/L
+        if factor == -1:
+            return "edge"
+        return "smooth" if factor >= 0 else "zigzag" if factor > -1 else "diverges"
+
+    def __repr__(self) -> str:
+        return (
+            f"Steepest curvature L = {number(self.steepest)}, "
+            f"gentlest μ = {number(self.gentlest)}\n"
+            f"Overshoot starts at     1/L       = {number(self.overshoot)}\n"
+            f"Fastest in the long run 2/(L + μ) = {number(self.fastest)}\n"
+            f"Descent diverges above  2/L       = {number(self.limit)}\n"
+            f"Condition number        L/μ       = {number(self.condition_number, 4)}"
+        )
+
+
+def stability(X: ArrayLike) -> Stability:
+    """The landmarks of the learning rate. They depend on X alone, not on y or the start."""
+    X = as_table(X)
+    return Stability.of(Bowl.of(X, np.zeros(len(X))))

@@ -1,0 +1,87 @@
+"""Size up a data set before descending: its scales, its safe rates, its dependent columns."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .bowl import ROUNDING, Bowl, compress
+from .curvature import Stability
+from .dataset import Dataset, as_dataset
+from .scaling import Scaler
+from .words import listed, number
+
+NARROW = 1e4  # from this condition number on, standardized columns count as nearly dependent
+
+
+class Diagnosis:
+    """The bowl of a data set on `raw` and on `standardized` features, from one pass over it."""
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def __init__(self, data: Dataset) -> None:
+        self.data = data
+        # Measuring from the first row keeps the digits of a column such as a timestamp.
+        origin = np.array([0, *data.X[0], data.y[0]])
+        shifted = np.empty((len(data.y), len(origin) - 1))
+        shifted[:, 0] = 1
+        np.subtract(data.X, data.X[0], out=shifted[:, 1:])
+        table = compress(shifted, data.y - data.y[0])
+        # After the column of ones, the first row holds the means and the rest the deviations.
+        table[0] = table[0] / table[0, 0] + origin
+        variance = float(table[1:, -1] @ table[1:, -1])
+        self.raw = Bowl(table.copy(), variance)
+
+        mean, self.spread = table[0, 1:-1].copy(), np.linalg.norm(table[1:, 1:-1], axis=0)
+        varies = self.spread > ROUNDING * abs(mean)
+        self.scaler = Scaler(mean, np.where(varies, self.spread, 1.0))
+        table[0, 1:-1] = 0
+        table[:, 1:-1] *= varies / self.scaler.std
+        self.standardized = Bowl(table, variance, self.raw.sizes / [1, *self.scaler.std])
+
+        self.constant = self._names(np.flatnonzero(~varies) + 1)
+        self.dependent = self._names([j for j in self.standardized.dependent if varies[j - 1]])
+
+    def _names(self, columns: ArrayLike) -> list[str]:
+        return [self.data.features[j - 1] for j in np.asarray(columns, dtype=int) if j]
+
+    @property
+    def nearly_dependent(self) -> list[str]:
+        """The features that make up the bowl's all but flat directions."""
+        _, s, V = self.standardized.svd
+        rank = self.standardized.rank
+        flat = V[:rank][(s[0] / s[:rank]) ** 2 >= NARROW]
+        weights = np.linalg.norm(flat, axis=0)
+        return self._names(np.flatnonzero(weights > weights.max() / 100))
+
+    @property
+    def warnings(self) -> list[str]:
+        """A sentence for each kind of troublesome column that the data have."""
+        kinds = [
+            (self.constant, "Constant: {}. A column that never varies explains nothing."),
+            (
+                self.dependent,
+                "Exactly dependent: {}. Their coefficients mean nothing apart, "
+                "though the predictions are sound.",
+            ),
+            (
+                self.nearly_dependent,
+                "Nearly dependent: {}. Their coefficients can swing widely if the data change.",
+            ),
+        ]
+        return [sentence.format(listed(names)) for names, sentence in kinds if names]
+
+    def __repr__(self) -> str:
+        lines = [f"{'mean':>11}{'std':>11}   feature"]
+        for name, mean, std in zip(self.data.features, self.scaler.mean, self.spread, strict=True):
+            lines.append(f"{number(mean, 4):>11}{number(std, 4):>11}   {name}")
+        for label, bowl in [("Raw", self.raw), ("Standardized", self.standardized)]:
+            s = Stability.of(bowl)
+            lines.append(
+                f"{label}: safe α = 1/L = {number(s.overshoot, 3)}, "
+                f"limit 2/L = {number(s.limit, 3)}, "
+                f"condition number {number(s.condition_number, 3)}"
+            )
+        return "\n".join(lines + (self.warnings or ["No column is constant or dependent."]))
+
+
+def diagnose(data: Dataset | ArrayLike, y: ArrayLike | None = None) -> Diagnosis:
+    """Size up a data set, or X (with no column of ones) and y."""
+    return Diagnosis(as_dataset(data, y))

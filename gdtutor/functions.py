@@ -1,0 +1,70 @@
+"""Any function of θ: check that descent can use it, and measure its slopes."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .inputs import Array, InputError, as_numbers, as_vector
+
+Function = Callable[[Array], Any]
+
+
+def finite_differences(f: Function, theta: ArrayLike) -> Array:
+    """The gradient without calculus: nudge each θⱼ both ways, and divide rise by run."""
+    theta = as_vector(theta, "theta")
+    return as_landscape(f, None, theta)[1](theta)
+
+
+def _measured_slopes(f: Function, theta: Array) -> Array:
+    slopes = []
+    for j, value in enumerate(theta.tolist()):
+        h = 6e-6 * max(1.0, abs(value))  # smaller drowns in rounding; larger feels the curve
+        ahead, behind = theta.copy(), theta.copy()
+        ahead[j], behind[j] = value + h, value - h
+        slopes.append((f(ahead) - f(behind)) / (2 * h))
+    return np.array(slopes, dtype=float)
+
+
+def as_landscape(f: Function, grad: Function | None, start: Array) -> tuple[Function, Function]:
+    """Make sure that f gives one number, and that grad gives an array shaped like θ."""
+    if not callable(f) or not (grad is None or callable(grad)):
+        raise InputError("f must be a function of θ, and grad another one or None.")
+    first = as_numbers(f(start), "f(start)")
+    if first.size != 1:
+        raise InputError(f"f must return one number, but it returned {first.size}.")
+    shape, wrapped = start.shape, first.ndim > 0
+
+    def height(theta: Array) -> float:
+        try:
+            return np.asarray(f(theta)).item() if wrapped else f(theta)
+        except OverflowError:  # what math.exp raises where NumPy gives infinity
+            return math.inf
+
+    def slopes(theta: Array) -> Array:
+        try:
+            g = grad(theta) if grad else _measured_slopes(height, theta)
+        except OverflowError:
+            return np.full(shape, math.inf)
+        if type(g) is np.ndarray and g.shape == shape:
+            return g
+        if g is None or np.size(g) != len(start):
+            raise InputError(f"grad must return {len(start)} slope(s), one for each θ, not {g!r}.")
+        return np.asarray(g, dtype=float).reshape(shape)
+
+    return height, slopes
+
+
+@np.errstate(all="ignore")
+def heights(f: Function, window: ArrayLike, points: int = 90) -> tuple[Array, Array, Array]:
+    """f on a grid over [[left, right], [low, high]]: the two axes, and NaN where f is undefined."""
+    ends = as_numbers(window, "window")
+    if ends.shape != (2, 2) or (ends[:, 0] >= ends[:, 1]).any():
+        raise InputError("window must be [(left, right), (low, high)], each pair rising.")
+    x, y = np.linspace(ends[:, 0], ends[:, 1], points).T
+    z = np.array([[f(np.array([a, b])) for a in x] for b in y], dtype=float)
+    if z.size != points**2 or not np.isfinite(z).any():
+        raise InputError("f must turn θ = (θ₀, θ₁) into one finite number inside the window.")
+    return x, y, np.where(np.isfinite(z), z, np.nan).reshape(points, points)

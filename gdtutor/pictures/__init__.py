@@ -1,0 +1,1 @@
+"""Figures (`gd.plot`) and the explorers built on them (`gd.explore`)."""

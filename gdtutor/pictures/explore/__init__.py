@@ -1,0 +1,12 @@
+"""Figures with sliders. Each is a function that returns a widget: make it a cell's last line."""
+
+from .fitting import polynomial_degree, valley_to_bowl
+from .lines import line_by_hand, one_parameter, player, slope
+from .optimizers import batch_size, momentum, race
+from .rates import learning_rate
+from .surfaces import landscape
+
+__all__ = [
+    "batch_size", "landscape", "learning_rate", "line_by_hand", "momentum", "one_parameter",
+    "player", "polynomial_degree", "race", "slope", "valley_to_bowl",
+]  # fmt: skip

@@ -1,0 +1,112 @@
+"""Explorers that change the features, not the algorithm."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from ...bowl import Bowl
+from ...curvature import Stability
+from ...descent import descend_bowl
+from ...fitting import polynomial, rmse
+from ...model import add_intercept
+from ...plane import Plane
+from ...scaling import Scaler, scaler
+from ...tables import load
+from ...verdicts import steps_to_converge
+from ...words import count, number
+from ..marks import Dots, Label, Line, Mark, trail
+from ..panels import DASHED, food_truck, grid, span, to_scale
+from ..picture import BLUE, GREEN, GREY, INK, PALE, RED, dress, legend, logarithmic
+from ..scene import Frame, Scene, Slider
+from ..widget import Explorer
+
+ANGLES = np.arange(7) * 0.8 * np.pi
+STAR = 0.42 * np.column_stack([np.sin(ANGLES), np.cos(ANGLES)])
+
+
+def valley_to_bowl() -> Explorer:
+    """Centre the food trucks' feature, then shrink it, and watch the valley become round."""
+    data, _ = food_truck()
+    full = scaler(data.X)
+    picture, (left, right) = grid(
+        "Left: the towns, sliding and squeezing as their feature is standardized. Right: the "
+        "contours of the cost, changing from a narrow valley to circles, with 20 steps of descent.",
+        rows=1,
+        columns=2,
+    )
+    dress(left, "The data", "the feature", data.target).set(xlim=(-5, 24), ylim=span(data.y))
+    left.axvline(0, color=GREY, linewidth=1)
+    xlim, ylim = to_scale(right, np.array([(-6.0, 10.0), (-3.0, 8.0)]))
+    dress(right, "20 steps at α = 1/L", "θ₀", "θ₁").set(xlim=xlim, ylim=ylim)
+
+    def frame(percent: int) -> Frame:
+        centred, shrunk = min(percent / 50, 1), max(percent / 50 - 1, 0)
+        partial = Scaler(centred * full.mean, full.std**shrunk)
+        z = partial.apply(data.X)
+        bowl = Bowl.of(add_intercept(z), data.y)
+        plane, stability = Plane(bowl), Stability.of(bowl)
+        run = descend_bowl(bowl, stability.overshoot, 5000)
+        marks: list[Mark] = [Dots(left, z[:, 0], data.y, BLUE, 4.5)]
+        rings = plane.rings(bowl.least + np.array([1, 4, 9, 16, 25, 36]) * 1.1, points=70)
+        marks += [Line(right, *ring.T, PALE, width=1.4) for ring in rings]
+        marks += [Line(right, *(plane.bottom + STAR).T, INK, width=3), *trail(right, run.thetas[:21])]
+        caption = (
+            f"The feature is (population − {number(partial.mean[0], 3)}) / "
+            f"{number(partial.std[0], 3)}. Descent converges to the star in "
+            f"{count(steps_to_converge(bowl, run.costs), 'step')}."
+        )
+        return Frame(marks, f"Condition number {number(stability.condition_number, 3)}.", caption)
+
+    ticks: dict[float, str] = {0: "raw", 50: "centred", 100: "standardized"}
+    sliders = [Slider("% done", range(0, 101, 2), 0, ticks)]
+    return Explorer(lambda: Scene(picture, sliders, frame))
+
+
+def polynomial_degree() -> Explorer:
+    """Fit ever more flexible curves to a few cars, and test them on cars they have not seen."""
+    pool, test = load("cars", features=["horsepower"]).split(test_share=0.25, seed=0)
+    order = np.argsort(pool.X[:, 0], kind="stable")
+    degrees, xs = range(1, 11), np.linspace(*span(pool.X, 0.02), 200)
+    picture, (left, right) = grid(
+        "Left: a polynomial fitted to a few training cars, with the test cars behind. "
+        "Right: the training error and the test error for each degree.",
+        rows=1,
+        columns=2,
+    )
+    dress(left, "The curve", "horsepower", "mpg").set(xlim=span(xs, 0), ylim=(0, 56))
+    Dots(left, [], [], BLUE, 7).draw("training")
+    Dots(left, test.X[:, 0], test.y, PALE, 5, square=True).draw("test")
+    legend(left, loc="upper right", ncols=2, columnspacing=0.5, handletextpad=0)
+    dress(right, "A typical miss", "degree", "RMSE in mpg (log scale)").set(xlim=(0.5, 10.5))
+    logarithmic(right, "y", 1, 100)
+    Line(right, [], [], GREEN, DASHED).draw("test")
+    Line(right, [], [], BLUE).draw("training")
+    legend(right, loc="upper left")
+
+    @lru_cache(1)
+    def fits(m: int) -> tuple:
+        rows = order[np.linspace(0, len(order) - 1, m).round().astype(int)]  # weakest to strongest
+        x, y = pool.X[rows, 0], pool.y[rows]
+        curves = [polynomial(x, y, degree) for degree in degrees]
+        misses = [[rmse(y, h(x)), rmse(test.y, h(test.X[:, 0]))] for h in curves]
+        return x, y, curves, np.array(misses)
+
+    def frame(degree: int, m: int) -> Frame:
+        x, y, curves, misses = fits(m)
+        trained, tested = misses[degree - 1]
+        marks: list[Mark] = [Dots(left, x, y, BLUE, 7), Line(left, xs, curves[degree - 1](xs), RED)]
+        marks += [Line(right, degrees, misses[:, 0], BLUE), Dots(right, degree, trained, BLUE, 11)]
+        marks += [Line(right, degrees, misses[:, 1], GREEN, DASHED)]
+        marks += [Dots(right, degree, min(tested, 99), GREEN, 10, square=True)]
+        if tested > 100:
+            marks.append(Label(right, 0.65, 0.8, "off the chart ↑"))
+        caption = (
+            f"It misses the {m} training cars by {number(trained, 3)} mpg, and the "
+            f"{len(test.y)} test cars by {number(tested, 3)} mpg. "
+            f"Degree {misses[:, 1].argmin() + 1} does best on the test cars."
+        )
+        return Frame(marks, f"Degree {degree}.", caption)
+
+    sizes = [12, 15, 20, 25, 30, 40, 50, 75, 100, 150, 200, len(pool.y)]
+    sliders = [Slider("degree", degrees, 1), Slider("training cars", sizes, 15)]
+    return Explorer(lambda: Scene(picture, sliders, frame))

@@ -1,0 +1,68 @@
+"""Descent on any function of two variables."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...descent import minimize
+from ...functions import Function
+from ...inputs import InputError, as_theta, positive, whole
+from ...rules import Rule
+from ...words import count, number, numbers
+from ..marks import Dots, Line, trail
+from ..panels import grid, landscape_panel, span
+from ..picture import INK, dress
+from ..scene import Frame, Scene, Slider, rounded, stops
+from ..widget import Explorer
+
+MOST_STEPS = 5000
+
+
+def landscape(
+    f: Function,
+    grad: Function | None = None,
+    window: ArrayLike = ((-2, 2), (-2, 2)),
+    start: ArrayLike | None = None,
+    alpha: float = 0.05,
+    steps: int = 150,
+    rule: Rule | None = None,
+) -> Explorer:
+    """Move the start over a map of f(θ), and see where descent ends."""
+    alpha, steps = positive(alpha, "alpha"), whole(steps, "steps", least=1)
+    if steps > MOST_STEPS:
+        raise InputError(f"This explorer draws up to {MOST_STEPS:,} steps, not {steps:,}.")
+    picture, (left, right) = grid(
+        "Left: a map of the function, darker where it is lower, with the path of descent from "
+        "the start. Right: the function's value at each step.",
+        rows=1,
+        columns=2,
+    )
+    z = landscape_panel(left, f, window, "The map (darker is lower)")
+    ends = np.array([left.get_xlim(), left.get_ylim()])
+    first = ends @ [0.25, 0.75] if start is None else as_theta(start, 2, "start")
+    dress(right, "The height", "step", "f")
+    right.set(xlim=span([0, steps], 0.02), ylim=span([np.nanmin(z), np.nanquantile(z, 0.85)]))
+
+    def frame(theta0: float, theta1: float, alpha: float) -> Frame:
+        marks = [Dots(left, theta0, theta1, INK, 9, square=True)]
+        headline = f"From {numbers([theta0, theta1])}:"
+        try:
+            run = minimize(f, grad, [theta0, theta1], alpha, steps, rule=rule)
+        except InputError as error:
+            return Frame([*marks], headline, f"descent cannot start here. {error}")
+        curve = [
+            Line(right, range(run.steps + 1), run.costs),
+            Dots(right, run.steps, run.cost, size=9),
+        ]
+        caption = (
+            f"after {count(run.steps, 'step')}, θ = {numbers(run.theta.round(3), 4)} "
+            f"and f = {number(round(run.cost, 4), 4)}. {run.reason}"
+        )
+        return Frame([*trail(left, run.thetas), *marks, *curve], headline, caption)
+
+    minimize(f, grad, first, alpha, 1, rule=rule)  # refuse a faulty f, grad or rule here and now
+    sliders = [
+        Slider("start θ₀", stops(*ends[0], 60), first[0]),
+        Slider("start θ₁", stops(*ends[1], 60), first[1]),
+        Slider("α", rounded(alpha * np.geomspace(0.1, 10, 21), 2), alpha),
+    ]
+    return Explorer(lambda: Scene(picture, sliders, frame))

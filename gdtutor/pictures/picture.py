@@ -1,0 +1,101 @@
+"""A matplotlib figure in the course's style, which can also describe itself in words."""
+
+import base64
+import html
+import io
+import warnings
+from typing import Any
+
+from IPython.display import display
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+
+from ..words import number
+from .fonts import families
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+BLUE, RED, GREEN, PINK = "#0072B2", "#D55E00", "#009E73", "#CC79A7"
+INK, GREY, PALE = "#1A1A1A", "#666666", "#B4C4D0"
+# Series differ in their dashes too, so that no picture relies on colour alone.
+SERIES = [(RED, ()), (BLUE, (4, 1.5)), (GREEN, (1, 1.2)), (PINK, (5, 1, 1, 1)), (INK, (8, 2))]
+TEXT_SIZE = 13
+UNSEEN = "position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%)"
+
+
+class Picture(Figure):
+    """A figure that pyplot knows nothing of, so it can be drawn from any thread."""
+
+    def __init__(self, description: str, size: tuple[float, float], **options: Any) -> None:
+        super().__init__(size, dpi=100, facecolor="white", **options)
+        self.description = description
+
+    def draw(self, renderer: RendererBase) -> None:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing")  # no font here has it
+            super().draw(renderer)
+
+    def encoded(self, format: str, **options: Any) -> str:
+        """The image file, in base 64."""
+        file = io.BytesIO()
+        self.savefig(file, format=format, facecolor="white", **options)
+        return base64.b64encode(file.getvalue()).decode()
+
+    def _ipython_display_(self) -> None:
+        image = {"image/png": self.encoded("png", dpi=150), "text/plain": "<Picture>"}
+        details = {"width": round(90 * self.get_figwidth()), "alt": self.description}
+        display(image, raw=True, metadata={"image/png": details})
+        # JupyterLab gives an image no alt text, so screen readers get the words separately.
+        words = f'<p class="gd-alt" style="{UNSEEN}">{html.escape(self.description)}</p>'
+        display({"text/html": words, "text/plain": self.description}, raw=True)
+
+
+def plain(text: Text, size: float = TEXT_SIZE) -> Text:
+    """Show a text letter for letter: a $ in a column name is not mathematics."""
+    text.set(parse_math=False, fontfamily=families(text.get_text()), fontsize=size)
+    return text
+
+
+def short(name: str, most: int = 24) -> str:
+    name = " ".join(name.split())
+    return name if len(name) <= most else name[: most - 1] + "…"
+
+
+def dress(ax: Axes, title: str, xlabel: str, ylabel: str) -> Axes:
+    """Name the axes, in type large enough for a projector."""
+    plain(ax.set_title(title, loc="left", fontweight="bold", y=1))
+    plain(ax.set_xlabel(xlabel, labelpad=1))
+    plain(ax.set_ylabel(ylabel, labelpad=3))
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.tick_params(labelsize=TEXT_SIZE - 1)
+    ax.ticklabel_format(scilimits=(-3, 5))
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    return ax
+
+
+def logarithmic(ax: Axes, which: str, low: float, high: float) -> None:
+    """Give the "x" or "y" axis a log scale, labelled in plain numbers."""
+    ax.set(**{f"{which}scale": "log", f"{which}lim": (low, high)})
+    axis = ax.xaxis if which == "x" else ax.yaxis
+    subs = (1,) if high > 150 * low else (1, 3) if high > 15 * low else (1, 2, 5)
+    wide = high > 3 * low
+    axis.set_major_locator(LogLocator(subs=subs, numticks=6) if wide else MaxNLocator(4))
+    axis.set_minor_locator(NullLocator())
+    axis.set_major_formatter(FuncFormatter(lambda value, _: tick(value)))
+
+
+def tick(value: float) -> str:
+    """A number short enough to stand beside an axis."""
+    if 1e5 <= value < 1e9 or 0 < value < 1e-3:
+        figures, power = f"{value:.2e}".split("e")
+        return f"{float(figures):g}e{int(power)}"
+    return number(value, 4)
+
+
+def legend(ax: Axes, **options: Any) -> None:
+    box = ax.legend(fontsize=TEXT_SIZE - 1, framealpha=0.9, edgecolor="none", **options)
+    for text in box.get_texts():
+        plain(text, TEXT_SIZE - 1)

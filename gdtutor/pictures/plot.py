@@ -1,0 +1,279 @@
+"""Still figures. Each returns a matplotlib figure: show it as a cell's last line, or savefig it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import cycle
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from ..curvature import Stability
+from ..dataset import Dataset
+from ..descent import descend_bowl
+from ..diagnosis import diagnose
+from ..fitting import Model, equation
+from ..functions import Function, heights
+from ..inputs import Array, InputError, as_theta, as_vector
+from ..model import add_intercept, predict
+from ..plane import Plane
+from ..run import Run
+from ..words import count, listed, number, numbers
+from .explore.rates import explanation
+from .marks import Dots, Line, draw
+from .panels import (
+    DASHED,
+    FirstStepsPanel,
+    landscape_panel,
+    of_rows,
+    one_feature,
+    some_rows,
+    span,
+    step_axis,
+)
+from .picture import BLUE, GREY, INK, RED, SERIES, Picture, dress, legend, logarithmic, plain, short
+
+MOST_DOTS = 2000
+Hypothesis = ArrayLike | Callable[[Array], ArrayLike]
+Runs = Run | Mapping[str, Run]
+
+
+def _figure(description: str, columns: int = 1, height: float = 4.0) -> tuple[Picture, list[Axes]]:
+    picture = Picture(description, (10 if columns > 1 else 7.5, height), layout="constrained")
+    return picture, list(picture.subplots(1, columns, squeeze=False).flat)
+
+
+def _solid(description: str, names: Sequence[str], azimuth: float) -> tuple[Picture, Axes]:
+    """A figure with three axes."""
+    picture = Picture(description, (7.5, 5.2))
+    ax = picture.add_axes((0, 0.03, 0.95, 1.03), projection="3d", computed_zorder=False)
+    ax.view_init(elev=20, azim=azimuth)
+    ax.tick_params(labelsize=12)
+    ax.locator_params(nbins=5)
+    for axis, name in zip((ax.xaxis, ax.yaxis, ax.zaxis), names, strict=True):
+        axis.labelpad = 9
+        plain(axis.set_label_text(short(name)), 14)
+    return picture, ax
+
+
+def _named(runs: Runs) -> Mapping[str, Run]:
+    named = {"": runs} if isinstance(runs, Run) else runs
+    if not (
+        isinstance(named, Mapping) and named and all(isinstance(r, Run) for r in named.values())
+    ):
+        raise InputError('Pass one run, or several by name, as in {"slow": run1, "fast": run2}.')
+    return named
+
+
+def _key(ax: Axes, names: Mapping[str, object]) -> None:
+    """A legend beside the panel, where it hides nothing."""
+    if any(names):
+        legend(ax, loc="upper left", bbox_to_anchor=(1, 1))
+        ax.figure.set_figwidth(10)  # type: ignore[union-attr]
+
+
+def data(
+    data: Dataset,
+    lines: Hypothesis | Mapping[str, Hypothesis] | None = None,
+    ends: ArrayLike | None = None,
+) -> Picture:
+    """One feature against the target, with a hypothesis or several by name, drawn between `ends`.
+
+    A hypothesis is a pair (θ₀, θ₁), or any function from an array of x to predictions.
+    """
+    x, rows = one_feature(data), some_rows(len(data.y), MOST_DOTS)
+    few = len(x) < 10
+    picture, [ax] = _figure(
+        f"{data.target} against {data.features[0]}, a dot for each of {count(len(x), 'sample')}."
+    )
+    dress(ax, of_rows(len(x[rows]), len(x)), short(data.features[0], 50), short(data.target, 30))
+    ax.plot(x[rows], data.y[rows], "o", color=BLUE, markersize=11 if few else 5, mew=0)
+    ends = span(x, 0.2 if few else 0.01) if ends is None else as_theta(ends, 2, "ends")
+    xs = np.linspace(ends[0], ends[1], 200)
+    named = lines if isinstance(lines, Mapping) else {} if lines is None else {"": lines}
+    for (name, h), style in zip(named.items(), cycle([SERIES[0], *SERIES[2:]])):
+        ys = as_vector(h(xs) if callable(h) else predict(add_intercept(xs), h), "h(x)")
+        if len(ys) != len(xs):
+            raise InputError("A hypothesis must take an array of x and predict once for each.")
+        Line(ax, xs, ys, *style).draw(name)
+        first, last = (numbers(np.round([xs[i], ys[i]], 6), 3) for i in (0, -1))
+        picture.description += f" {name or 'The hypothesis'} runs from {first} to {last}."
+    ax.autoscale()
+    _key(ax, named)
+    return picture
+
+
+def bowl(data: Dataset) -> Picture:
+    """The cost of a line as a surface over θ₀ and θ₁, with its contours on the floor."""
+    one_feature(data)
+    surface = diagnose(data).raw
+    picture, ax = _solid(
+        "The cost as a surface over θ₀ and θ₁: a long, narrow bowl with its lowest point at "
+        f"θ = {numbers(surface.bottom, 3)}. Its contours are drawn on the floor beneath.",
+        ["θ₀", "θ₁", "cost J"],
+        azimuth=-22,
+    )
+    # Rings and spokes make a level rim, which reads as a bowl. A square grid looks like a fold.
+    levels = (
+        surface.least + (3 * surface.cost(np.zeros(2)) - surface.least) * np.linspace(0, 1, 9) ** 2
+    )
+    rings = Plane(surface).rings(levels, points=61)
+    costs = np.broadcast_to(levels[:, None], rings.shape[:2])
+    floor = -0.35 * levels[-1]
+    for ring in rings[2::2]:
+        ax.plot(*ring.T, floor, color=GREY, linewidth=1)
+    ax.plot(*np.repeat(surface.bottom[:, None], 2, 1), [floor, surface.least], ":", color=INK)
+    ax.plot_surface(  # type: ignore[attr-defined]
+        *rings.transpose(2, 0, 1), costs, cstride=2, rstride=1, color="#9CCBE8", edgecolor=BLUE,
+        linewidth=0.5, alpha=0.55, shade=False,
+    )  # fmt: skip
+    ax.plot(*surface.bottom, surface.least, "*", color=INK, markersize=16)
+    ticks = [z for z in ax.get_zticks() if 0 <= z <= levels[-1]]  # type: ignore[attr-defined]
+    ax.set(zticks=ticks, zlim=(floor, levels[-1]))
+    return picture
+
+
+def plane(data: Dataset, theta: ArrayLike) -> Picture:
+    """Two features against the target, with the plane that θ = (θ₀, θ₁, θ₂) predicts."""
+    if len(data.features) != 2:
+        raise InputError(f"A plane needs two features, but the data have {len(data.features)}.")
+    theta, rows = as_theta(theta, 3), some_rows(len(data.y), 400)
+    picture, ax = _solid(
+        f"The samples as dots in three dimensions, each tied to the plane {equation(theta, data, 3)}.",
+        [*data.features, data.target],
+        azimuth=-50,
+    )
+    x1, x2, h = heights(lambda x: theta[0] + theta[1:] @ x, [span(x) for x in data.X.T], 7)
+    ax.plot_surface(  # type: ignore[attr-defined]
+        *np.meshgrid(x1, x2), h, color=RED, alpha=0.22, edgecolor=RED, linewidth=0.5, shade=False
+    )
+    X, y = data.X[rows], data.y[rows]
+    strokes = np.column_stack([y, add_intercept(X) @ theta, np.full(len(y), np.nan)]).ravel()
+    ax.plot(*np.repeat(X, 3, axis=0).T, strokes, color=INK, linewidth=1)
+    ax.plot(*X.T, y, "o", color=BLUE, markersize=6 if len(y) < 100 else 3)
+    return picture
+
+
+def curves(
+    x: ArrayLike | None, ys: Mapping[str, ArrayLike], xlabel: str, ylabel: str, log: str = ""
+) -> Picture:
+    """Named curves over a shared x, or over 0, 1, 2, …. `log` may hold "x", "y" or both."""
+    values = {name: as_vector(y, name or ylabel) for name, y in ys.items()}
+    if not values:
+        raise InputError('There is no curve to draw. Pass some by name, as in {"cost": costs}.')
+    xs = np.arange(max(map(len, values.values()))) if x is None else as_vector(x, "x")
+    if x is not None and any(len(y) != len(xs) for y in values.values()):
+        raise InputError(f"Each curve needs {len(xs)} values, one for each x.")
+    story = "; ".join(
+        f"{name or 'the curve'} starts at {number(round(y[0], 8), 2)} and ends at "
+        f"{number(round(y[-1], 8), 2)}"
+        for name, y in values.items()
+    )
+    picture, [ax] = _figure(f"{ylabel} against {xlabel}: {story}.")
+    scales = [" (log scale)" * (which in log) for which in "xy"]
+    dress(ax, "", xlabel + scales[0], ylabel + scales[1])
+    for (name, y), style in zip(values.items(), cycle(SERIES)):
+        line = Line(ax, xs[: len(y)], y, *style, width=2.5 if len(y) < 300 else 2).draw(name)
+        line.set(marker="o" if len(y) < 20 else "")
+    ax.autoscale()
+    for which, shown in [("x", xs), ("y", np.concatenate([*values.values()]))]:
+        if which in log and (shown > 0).any():
+            low, high = np.exp(span(np.log(shown[shown > 0])))
+            logarithmic(ax, which, low, high)
+    _key(ax, values)
+    return picture
+
+
+def costs(runs: Runs, log: bool = False) -> Picture:
+    """The cost curve of a run, or of several by name. `log=True` uses a log scale for the cost."""
+    named = {name: run.costs for name, run in _named(runs).items()}
+    return curves(None, named, "step", "cost J", "y" if log else "")
+
+
+def rates(data: Dataset, alphas: ArrayLike) -> Picture:
+    """The first steps and their cost at up to five learning rates, side by side."""
+    alphas, surface = as_vector(alphas, "alphas"), diagnose(data).raw
+    if len(alphas) > 5:
+        raise InputError(f"There is room for five rates side by side, not {len(alphas)}.")
+    view, stability = Plane(surface), Stability.of(surface)
+    names = [explanation(stability, alpha)[0] for alpha in alphas]
+    kinds = [f"{name} at α = {number(alpha, 3)}" for name, alpha in zip(names, alphas, strict=True)]
+    picture = Picture(
+        f"The first steps of descent, above, and their cost, below: {listed(kinds)}.",
+        (10, 4.8),
+        layout="constrained",
+    )
+    axes = picture.subplots(2, len(alphas), squeeze=False, sharex=True, sharey="row")
+    for (top, bottom), alpha, name in zip(axes.T, alphas, names, strict=True):
+        run = descend_bowl(surface, alpha, 12)
+        panel = FirstStepsPanel(
+            top, view, view.window(run.thetas[0]), f"α = {number(alpha, 3)}\n{name}"
+        )
+        draw([panel.floor(run.thetas)[0], *panel.marks(run.thetas)])
+        dress(bottom, "", "step", "cost J").set(
+            xlim=(-0.7, 12.7), ylim=(0, 2.5 * run.costs[0] or 1)
+        )
+        steps = range(run.steps + 1)
+        draw(
+            [Line(bottom, steps, run.costs, BLUE, width=1.4), Dots(bottom, steps, run.costs, BLUE)]
+        )
+        top.label_outer()
+        bottom.label_outer()
+    return picture
+
+
+def paths(
+    f: Function, window: ArrayLike, runs: Runs, names: Sequence[str] = ("θ₀", "θ₁")
+) -> Picture:
+    """Runs on a map of f(θ). `window` is [(left, right), (low, high)].
+
+    A run with more than two parameters is drawn by its last two.
+    """
+    named = _named(runs)
+    if any(len(run.theta) < 2 for run in named.values()):
+        raise InputError("A path on a map needs a run with two parameters.")
+    story = "; ".join(
+        f"{name or 'the path'} ends at {numbers(run.theta[-2:].round(2), 3)}"
+        for name, run in named.items()
+    )
+    picture, [ax] = _figure(f"Paths of descent on a map of the function: {story}.", height=4.6)
+    landscape_panel(ax, f, window, "Darker is lower. ■ start, ● end")
+    for axis, name in zip((ax.xaxis, ax.yaxis), names, strict=True):
+        plain(axis.set_label_text(name))
+    for (name, run), (color, dashes) in zip(named.items(), cycle(SERIES)):
+        x, y = run.thetas[:, -2:].T
+        Line(ax, x, y, color, dashes).draw(name)
+        draw([Dots(ax, x[0], y[0], INK, 8, square=True), Dots(ax, x[-1], y[-1], color, 11)])
+    _key(ax, named)
+    return picture
+
+
+def fit(model: Model) -> Picture:
+    """A model from `gd.fit`: its cost curve, predicted against actual, and its residuals."""
+    if not isinstance(model, Model):
+        raise InputError("gd.plot.fit needs a model from gd.fit. For a run, use gd.plot.costs.")
+    rows = some_rows(len(model.data.y), MOST_DOTS)
+    y, h = model.data.y[rows], model.predict(model.data.X[rows])
+    target = short(model.data.target, 14)
+    picture, (left, middle, right) = _figure(
+        f"Three checks of the fit to {model.data.target}: the cost falls from "
+        f"{number(model.costs[0], 3)} until it is level; predicted is plotted against actual; "
+        "and the residuals are plotted against the predictions.",
+        columns=3,
+        height=3.7,
+    )
+    dress(left, "The cost", "step (log scale)", "J")
+    left.plot(model.checkpoints, model.costs, "o-", color=RED, linewidth=2, markersize=4)
+    step_axis(left, model.steps, ticks=3)
+    left.set_ylim(bottom=0)
+    dress(middle, "Predicted and actual", f"actual {target}", f"predicted {target}")
+    dress(
+        right,
+        f"Residuals{of_rows(len(y), len(model.data.y))}",
+        f"predicted {target}",
+        "actual − predicted",
+    )
+    for ax, across, up, ideal in [(middle, y, h, span(y)), (right, h, y - h, (0, 0))]:
+        ax.plot(across, up, "o", color=BLUE, markersize=4, mew=0, alpha=0.7)
+        ax.plot(span(across), ideal, color=INK, dashes=DASHED, linewidth=1.4)
+        ax.locator_params(axis="x", nbins=3)
+    return picture

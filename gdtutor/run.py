@@ -1,0 +1,41 @@
+"""The record of one descent."""
+
+from dataclasses import dataclass
+
+from .inputs import Array
+from .words import count, number, numbers
+
+CEILING = 1e150  # a run ends before its cost passes this, so that even its square is finite
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Run:
+    """Every θ visited and its cost, from the start on, with a verdict in words."""
+
+    thetas: Array
+    costs: Array
+    alpha: float
+    ending: str  # "steps" ran out, the "epsilon" rule fired, or the cost "escaped"
+    outcome: str  # "converged", "unfinished", "oscillating" or "diverged"
+    reason: str
+    batch_size: int | None = None  # None when every step used all the rows
+
+    @property
+    def theta(self) -> Array:
+        return self.thetas[-1].copy()
+
+    @property
+    def cost(self) -> float:
+        return float(self.costs[-1])
+
+    @property
+    def steps(self) -> int:
+        return len(self.costs) - 1
+
+    def __repr__(self) -> str:
+        digits = 2 if self.outcome == "diverged" else 5
+        return (
+            f"{self.outcome.capitalize()} after {count(self.steps, 'step')} "
+            f"at α = {number(self.alpha)}\n"
+            f"θ = {numbers(self.theta, digits)}, cost {number(self.cost, digits)}\n{self.reason}"
+        )

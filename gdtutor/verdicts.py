@@ -1,0 +1,127 @@
+"""Say truthfully how a run ended."""
+
+import numpy as np
+
+from .bowl import Bowl
+from .curvature import Stability
+from .functions import Function
+from .inputs import Array
+from .rules import Adam, Momentum, Rule
+from .run import Run
+from .words import number
+
+TOLERANCE = 1e-6  # a run has converged when its cost is within this share of the least cost
+NEARBY = 1e-4  # how far to look round for lower ground, as a share of the size of θ
+STOPPED = "The ε rule stopped the run, but small steps do not prove that it has arrived. "
+
+
+def good_enough(bowl: Bowl) -> float:
+    """The highest cost that counts as converged."""
+    exact_fit = TOLERANCE**2 * bowl.variance + TOLERANCE**4 * float(bowl.b @ bowl.b)
+    return bowl.least * (1 + TOLERANCE) + (exact_fit or TOLERANCE**4)
+
+
+def steps_to_converge(bowl: Bowl, costs: Array) -> int:
+    """The step from which the costs of a converged run stay good enough."""
+    return int(np.flatnonzero(np.append(True, costs > good_enough(bowl)))[-1])
+
+
+def _turned_back(thetas: Array) -> bool:
+    """Did the last step undo part of the one before?"""
+    return len(thetas) > 2 and bool((thetas[-1] - thetas[-2]) @ (thetas[-2] - thetas[-3]) < 0)
+
+
+def judge_bowl(
+    bowl: Bowl,
+    thetas: Array,
+    costs: Array,
+    alpha: float,
+    ending: str,
+    rule: Rule | None,
+    decay: float,
+    noisy: bool,
+) -> Run:
+    """The verdict on a linear model, whose least possible cost is known."""
+
+    def verdict(outcome: str, reason: str) -> Run:
+        return Run(thetas, costs, alpha, ending, outcome, reason)
+
+    if costs[-1] <= good_enough(bowl) and ending != "escaped":
+        return verdict("converged", "The cost is the least possible, to within a millionth.")
+
+    stability = Stability.of(bowl)
+    beta = rule.beta if isinstance(rule, Momentum) else 0.0
+    limit = f"{'2(1 + β)/L' if beta else '2/L'} = {number(stability.limit_with(beta))}"
+    has_limit = not (noisy or decay or isinstance(rule, Adam))
+    regime = stability.regime(alpha / (1 + beta)) if has_limit else None
+    if regime == "diverges":
+        return verdict("diverged", f"α is above the limit for this data, {limit}.")
+    # Noise, and Adam's steps of bounded length, can raise the cost without running away.
+    far_out = costs[-1] > max(1000 * max(costs[0], bowl.b @ bowl.b), costs[len(costs) // 2])
+    if ending == "escaped" or (far_out and not has_limit and not isinstance(rule, Adam)):
+        advice = f"On whole batches at a fixed rate, the limit would be {limit}."
+        return verdict("diverged", f"The cost has run away: try a smaller α. {advice}")
+
+    least = number(bowl.least if bowl.least > good_enough(bowl) / 2 else 0)
+    gap = f"{STOPPED * (ending == 'epsilon')}The least possible cost is {least}"
+    if regime == "edge":
+        return verdict("oscillating", f"{gap}. α is at the limit, {limit}: the swings never die.")
+    if noisy:
+        return verdict("unfinished", f"{gap}. Small batches jitter; a decaying rate calms them.")
+    if _turned_back(thetas):
+        return verdict("oscillating", f"{gap}. θ is still swinging from side to side.")
+    return verdict(
+        "unfinished", f"{gap}: this run is {number(costs[-1] - bowl.least, 2)} above it."
+    )
+
+
+def _at_a_bottom(f: Function, grad: Function, theta: Array, radius: float) -> bool:
+    """Look both ways along each axis of the ground's curvature: none lower, and some higher."""
+    g = grad(theta)
+    bend = np.array([grad(theta + radius * axis) - g for axis in np.eye(len(theta))])
+    if not np.isfinite(bend).all():
+        return False
+    axes = np.linalg.eigh(bend + bend.T)[1].T
+    here = f(theta)
+    rises = np.array([f(theta + radius * axis) - here for axis in [*axes, *-axes]])
+    rounding = 1e-14 * max(abs(here), abs(rises).max())
+    return bool(rises.min() >= -rounding and rises.max() > rounding)
+
+
+def judge_surface(
+    f: Function, grad: Function, thetas: Array, costs: Array, alpha: float, ending: str
+) -> Run:
+    """The verdict on any function. Its least value is unknown, so only the nearby ground counts."""
+
+    def verdict(outcome: str, reason: str) -> Run:
+        return Run(thetas, costs, alpha, ending, outcome, reason)
+
+    if ending == "escaped" or not np.isfinite(thetas[-1]).all():
+        finite = np.isfinite(thetas).all(axis=1)
+        thetas, costs = thetas[finite], costs[finite]
+        return verdict(
+            "diverged",
+            "The next step led to a huge or undefined value. "
+            "Either α is too large, or f has no bottom that way.",
+        )
+    lengths = np.linalg.norm(np.diff(thetas[-4:], axis=0), axis=1)
+    if len(costs) > 3 and (np.diff(costs[-4:]) > 0).all() and costs[-1] > 2 * abs(costs[0]):
+        if (lengths[1:] > lengths[:-1]).all():
+            return verdict("diverged", "The steps are growing and f is rising. Try a smaller α.")
+
+    radius = NEARBY * max(1.0, abs(thetas[-1]).max())
+    if ending == "steps" and (lengths > radius).any():
+        if _turned_back(thetas):
+            return verdict("oscillating", "θ is still swinging from side to side.")
+        return verdict("unfinished", "θ was still on the move when the steps ran out.")
+    if thetas.shape[1] > 500:
+        return verdict("unfinished", "θ has almost stopped, with too many directions to look in.")
+    if _at_a_bottom(f, grad, thetas[-1], radius):
+        return verdict(
+            "converged", "θ rests at the bottom of a dip. A deeper one may lie elsewhere."
+        )
+    return verdict(
+        "unfinished",
+        f"{STOPPED * (ending == 'epsilon')}θ has almost stopped, but not at the bottom of a dip. "
+        "It may be on a saddle, a plateau or a gentle slope.",
+    )
