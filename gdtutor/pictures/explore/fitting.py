@@ -64,7 +64,7 @@ def valley_to_bowl() -> Explorer:
 
 def polynomial_degree() -> Explorer:
     """Fit ever more flexible curves to a few cars, and test them on cars they have not seen."""
-    pool, test = load("cars", features=["horsepower"]).split(test_share=0.25, seed=0)
+    pool, test = load("cars", features=["horsepower"]).split(test_share=0.25, seed=2)
     order = np.argsort(pool.X[:, 0], kind="stable")
     degrees, xs = range(1, 11), np.linspace(*span(pool.X, 0.02), 200)
     picture, (left, right) = grid(
@@ -78,7 +78,7 @@ def polynomial_degree() -> Explorer:
     Dots(left, test.X[:, 0], test.y, PALE, 5, square=True).draw("test")
     legend(left, loc="upper right", ncols=2, columnspacing=0.5, handletextpad=0)
     dress(right, "A typical miss", "degree", "RMSE in mpg (log scale)").set(xlim=(0.5, 10.5))
-    logarithmic(right, "y", 1, 100)
+    logarithmic(right, "y", 0.7, 100)
     Line(right, [], [], GREEN, DASHED).draw("test")
     Line(right, [], [], BLUE).draw("training")
     legend(right, loc="upper left")
