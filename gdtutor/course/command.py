@@ -1,0 +1,111 @@
+"""Read the command line, do what it asks, and say what happened."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..inputs import InputError
+from ..words import count
+from . import lessons
+
+DEFAULT_FOLDER = "~/gdtutor-lessons"
+
+
+def start(folder: Path, solutions: bool, copy_only: bool, browser: bool, port: int | None) -> None:
+    copied = lessons.copy_missing(folder, solutions)
+    kept = len(lessons.originals()) - copied
+    print(f"Copied {count(copied, 'lesson')} to {folder}" if copied else f"Lessons: {folder}")
+    if kept:
+        print(f"Left {count(kept, 'lesson')} untouched. For a clean copy of one: gdtutor fresh")
+    if not solutions:
+        _warn_of_solutions(folder)
+    if not copy_only:
+        from .lab import serve  # slow to import
+
+        serve(folder, lessons.originals()[0].name, port, browser)
+
+
+def fresh(lesson: str, folder: Path, solutions: bool) -> None:
+    print(f"Wrote {lessons.copy_fresh(lessons.find(lesson), folder, solutions)}")
+
+
+def _warn_of_solutions(folder: Path) -> None:
+    if paths := lessons.holding_solutions(folder):
+        names = "".join(f"  {path.relative_to(folder)}\n" for path in paths)
+        print(
+            f"Warning: these notebooks were already there, and still hold solutions:\n{names}"
+            "gdtutor never changes them. For a set without solutions, name a new folder.",
+            file=sys.stderr,
+        )
+
+
+def _folder(text: str) -> Path:
+    try:
+        folder = Path(text).expanduser().resolve()
+    except RuntimeError as error:  # a ~ that stands for no home folder
+        raise InputError(f"Cannot find {text}: {error}") from error
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file. Name a folder, or one to be made.")
+    return folder
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and int(text) < 2**16):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 0 to 65535")
+    return int(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "gdtutor", description="A course on gradient descent. With no command, it starts."
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    starting, copying = (
+        commands.add_parser(name, help=summary, description=summary)
+        for name, summary in [
+            ("start", "copy the lessons to a working folder, and open them in JupyterLab"),
+            ("fresh", "put a clean copy of one lesson beside the edited one"),
+        ]
+    )
+    copying.add_argument("lesson", metavar="LESSON", help="such as 3, 03 or 03_learning_rate")
+    for command in (starting, copying):
+        command.add_argument(
+            "folder", metavar="FOLDER", nargs="?", default=DEFAULT_FOLDER, help=DEFAULT_FOLDER
+        )
+    for command, action in [(starting, start), (copying, fresh)]:
+        command.set_defaults(action=action)
+        command.add_argument(
+            "--no-solutions", dest="solutions", action="store_false", help="leave solutions out"
+        )
+    starting.add_argument("--copy-only", action="store_true", help="do not open JupyterLab")
+    starting.add_argument(
+        "--no-browser", dest="browser", action="store_false", help="only print the address"
+    )
+    starting.add_argument("--port", type=_port, help="the first port for JupyterLab to try")
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A folder's name may hold letters that the console cannot show.
+        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
+        words.insert(0, "start")
+    options = vars(_parser().parse_args(words))
+    try:
+        options["folder"] = _folder(options["folder"])
+        options.pop("action")(**options)
+    except InputError as error:
+        print(f"gdtutor: {error}", file=sys.stderr)
+        return 1
+    except OSError as error:
+        place = f": {error.filename}" if error.filename else ""
+        print(f"gdtutor: {error.strerror or error}{place}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("gdtutor: Stopped.", file=sys.stderr)
+        return 130
+    return 0

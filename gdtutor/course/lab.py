@@ -1,0 +1,49 @@
+"""Serve a folder in JupyterLab. The server runs in this process, so none can be left behind."""
+
+import os
+import secrets
+import signal
+from pathlib import Path
+
+from jupyterlab.handlers.announcements import NeverCheckForUpdate
+from jupyterlab.labapp import LabApp
+from traitlets.config import Config
+
+from .kernel import ThisPython
+
+
+def serve(folder: Path, first: str, port: int | None, browser: bool) -> None:
+    """Open the notebook called `first`, and serve until Ctrl-C or SIGTERM."""
+    token = os.environ.get("JUPYTER_TOKEN") or secrets.token_hex(24)
+    page = f"/lab/tree/{first}"
+    config = Config(
+        IdentityProvider={"token": token},
+        ServerApp={
+            "ip": "127.0.0.1",
+            "root_dir": str(folder),
+            "default_url": page,
+            "allow_root": True,
+            "kernel_spec_manager_class": ThisPython,
+            "log_level": "ERROR",
+        },
+        LabApp={
+            "default_url": page,
+            # Each of these three would otherwise go to the internet.
+            "news_url": None,
+            "check_for_updates_class": NeverCheckForUpdate,
+            "extension_manager": "readonly",
+        },
+    )
+    options = ["--no-browser"] * (not browser) + [f"--port={port}"] * (port is not None)
+    server = LabApp.initialize_server(options, config=config)
+
+    def announce() -> None:
+        address = f"{server.connection_url.rstrip('/')}{page}?token={token}"
+        print(
+            f"The course is open at\n\n    {address}\n\nTo stop, save your work and press Ctrl-C."
+        )
+
+    # Jupyter's own Ctrl-C asks a question in a terminal, and skips its clean-up outside one.
+    signal.signal(signal.SIGINT, lambda *_: server.stop(from_signal=True))
+    server.io_loop.add_callback(announce)
+    server.start()
