@@ -31,6 +31,12 @@ def fresh(lesson: str, folder: Path, solutions: bool) -> None:
     print(f"Wrote {lessons.copy_fresh(lessons.find(lesson), folder, solutions)}")
 
 
+def export(folder: Path, solutions: bool) -> None:
+    from . import site  # slow to import
+
+    site.export(folder, solutions)
+
+
 def _warn_of_solutions(folder: Path) -> None:
     if paths := lessons.holding_solutions(folder):
         names = "".join(f"  {path.relative_to(folder)}\n" for path in paths)
@@ -62,19 +68,25 @@ def _parser() -> argparse.ArgumentParser:
         "gdtutor", description="A course on gradient descent. With no command, it starts."
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    starting, copying = (
+    starting, copying, exporting = (
         commands.add_parser(name, help=summary, description=summary)
         for name, summary in [
             ("start", "copy the lessons to a working folder, and open them in JupyterLab"),
             ("fresh", "put a clean copy of one lesson beside the edited one"),
+            ("export", "write the course as a site with slides, which needs no Python or network"),
         ]
     )
     copying.add_argument("lesson", metavar="LESSON", help="such as 3, 03 or 03_learning_rate")
     for command in (starting, copying):
         command.add_argument(
-            "folder", metavar="FOLDER", nargs="?", default=DEFAULT_FOLDER, help=DEFAULT_FOLDER
+            "folder",
+            metavar="FOLDER",
+            nargs="?",
+            default=DEFAULT_FOLDER,
+            help="default: %(default)s",
         )
-    for command, action in [(starting, start), (copying, fresh)]:
+    exporting.add_argument("folder", metavar="FOLDER", help="where to write the site")
+    for command, action in [(starting, start), (copying, fresh), (exporting, export)]:
         command.set_defaults(action=action)
         command.add_argument(
             "--no-solutions", dest="solutions", action="store_false", help="leave solutions out"

@@ -1,0 +1,74 @@
+"""Markdown as HTML."""
+
+import html
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from mdit_py_plugins.anchors import anchors_plugin
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
+
+from .formulas import mathml
+
+
+def python(source: str) -> str:
+    coloured = highlight(source, PythonLexer(), HtmlFormatter(nowrap=True))
+    return f'<pre class="code"><code>{coloured.rstrip()}</code></pre>'
+
+
+def _formula(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
+    token = tokens[index]
+    if token.type == "math_inline":
+        return mathml(token.content, display=False)
+    return f'<span class="formula">{mathml(token.content, display=True)}</span>'
+
+
+def _raw_html(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
+    """Jupyter finds mathematics inside HTML too, as in a <summary>."""
+    return re.sub(
+        r"(\$\$?)([^$]+)\1", lambda found: mathml(found[2], found[1] == "$$"), tokens[index].content
+    )
+
+
+_parser = (
+    MarkdownIt("commonmark", {"highlight": lambda code, kind, _: python(code) * (kind == "python")})
+    .enable(["table", "strikethrough"])
+    .use(dollarmath_plugin, double_inline=True, allow_labels=False)
+    .use(anchors_plugin, max_level=3, slug_func=lambda title: title.replace(" ", "-"))  # as Jupyter
+)
+for _rule in ("math_inline", "math_inline_double", "math_block"):
+    _parser.add_render_rule(_rule, _formula)
+_parser.add_render_rule("html_block", _raw_html)
+_parser.add_render_rule("table_open", lambda *_: '<div class="wide"><table>')
+_parser.add_render_rule("table_close", lambda *_: "</table></div>")
+
+
+def blocks(source: str) -> list[str]:
+    """One piece of HTML for each heading, paragraph, list, table, formula or fold."""
+    pieces: list[str] = []
+    pending: list[Token] = []
+    depth = 0
+    for token in _parser.parse(source):
+        pending.append(token)
+        depth += token.nesting
+        if token.type == "html_block":
+            depth += token.content.count("<details") - token.content.count("</details>")
+        if depth == 0:
+            pieces.append(_render(pending))
+            pending = []
+    return pieces + [_render(pending)] * bool(pending)
+
+
+def _render(tokens: list[Token]) -> str:
+    rendered = _parser.renderer.render(tokens, _parser.options, {})
+    return re.sub(r'(<a href="\w+)\.ipynb(?=["#])', r"\1.html", rendered)
+
+
+def words(markup: str) -> str:
+    """What a reader sees of some HTML."""
+    return html.unescape(re.sub(r"<[^>]*>", "", markup)).strip()
