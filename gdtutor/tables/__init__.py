@@ -1,16 +1,57 @@
-"""Bundled data sets and users' files."""
+"""Bundled data sets and users' files. `load` is `read`, then `select`."""
 
-import numpy as np
+from collections.abc import Iterable
+from typing import Any
 
-from ..bundled import bundled
 from ..dataset import Dataset
+from ..inputs import InputError, whole
+from .sources import BUNDLED, bundled_table, contents, frame_table
+from .table import Choice, Table
+from .text import text_table
+from .workbook import SIGNATURES, workbook_table
 
-TARGETS = {"food_truck": "profit", "thirty_samples": "y", "cars": "mpg"}
+__all__ = ["Table", "load", "read"]
 
 
-def load(name: str, target: str | None = None, features: list[str] | None = None) -> Dataset:
-    """Read a bundled data set."""
-    table = np.genfromtxt(bundled("data") / f"{name}.csv", delimiter=",", names=True)
-    target = target or TARGETS[name]
-    features = features or [column for column in table.dtype.names or () if column != target]
-    return Dataset(np.column_stack([table[f] for f in features]), table[target], features, target)
+def load(
+    source: Any,
+    target: Choice | None = None,
+    features: Choice | Iterable[Choice] | None = None,
+    encoding: str | None = None,
+    *,
+    decimal: str | None = None,
+    header: int | None = None,
+    sheet: Choice | None = None,
+) -> Dataset:
+    """Load "food_truck", "thirty_samples", "cars", a path, an open file or a DataFrame.
+
+    Choose `target` and `features` by name, or by position from 0. Left alone, the last column
+    of numbers is the target and the others are the features. The rest overrule a guess:
+    `encoding` of a text file, `decimal` ("." or ","), `header` (the row of names, counted
+    from 1, or False for none) and `sheet` of a workbook.
+    """
+    table = read(source, encoding, decimal=decimal, header=header, sheet=sheet)
+    return table.select(target, features)
+
+
+def read(
+    source: Any,
+    encoding: str | None = None,
+    *,
+    decimal: str | None = None,
+    header: int | None = None,
+    sheet: Choice | None = None,
+) -> Table:
+    """Read every column of what `load` takes, leaving the choice among them for later."""
+    if decimal not in (None, ".", ","):
+        raise InputError(f'decimal must be "." or ",", not {decimal!r}.')
+    if header is not None and header is not False:
+        header = whole(header, "header (the row of names, or False for none)", least=1)
+    if isinstance(source, str) and source in BUNDLED:
+        return bundled_table(source)
+    if hasattr(source, "iloc") and hasattr(source, "columns"):
+        return frame_table(source, decimal)
+    name, data, path = contents(source)
+    if data.startswith(SIGNATURES):
+        return workbook_table(name, data, sheet, header, decimal)
+    return text_table(name, data, path, encoding, header, decimal)

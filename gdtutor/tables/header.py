@@ -1,0 +1,129 @@
+"""Find the row of column names among the titles and notes at the top of a file."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+import numpy as np
+
+from ..inputs import InputError
+from .cells import GAP, MEASURE, NUMBER, TEXT, Cell, kind, reading, shown
+from .columns import Cells
+from .table import rows_note
+
+Row = Sequence[Cell]
+
+TOP = 300  # rows in which the table must begin
+UNIT = re.compile(
+    r"(?i)[(\[（].*[)\]）]|.*[/%°$€£¥²³].*|units?|[kcmµ]?[mgsl]|k?(w|wh|j|pa|hz)|min|h|ft|in|lbs?"
+    r"|sq\.? ?ft|m2|mph|usd|eur|years?|days?|hours?|万?元|平方米"
+)
+
+
+class Layout(NamedTuple):
+    names: list[str]  # empty if there is no header
+    start: int  # the index of the first row below the header
+    width: int
+    notes: list[str]
+
+
+def layout(source: str, top: Sequence[Row], header: int | None, spaced: bool = False) -> Layout:
+    """`spaced` says that spaces separate the cells, so a title falls apart into many."""
+    sample = [row for row in top[header or 0 :] if any(kind(cell) >= MEASURE for cell in row)][-40:]
+    if not sample:
+        below = f" below row {header}" if header else ""
+        where = f" in its first {TOP} rows" if len(top) >= TOP else ""
+        raise InputError(f"{source} has no rows of numbers{below}{where}.")
+    width = Counter(map(len, reversed(sample))).most_common(1)[0][0]
+    numeric = {}  # position: the kind of most of its cells
+    for j, cells in enumerate(zip_longest(*sample, fillvalue="")):
+        seen = Counter(map(kind, cells))
+        if j < width and seen[NUMBER] + seen[MEASURE] > seen[TEXT]:
+            numeric[j] = NUMBER if seen[NUMBER] >= seen[MEASURE] else MEASURE
+    if spaced:  # "# x y" and "Data: x y" name two columns
+        top = [r[1:] if len(r) == width + 1 and str(r[0])[-1:] in "#%:" else r for r in top]
+    at, start = (header - 1, header) if header else guess(top, numeric, width if spaced else None)
+    if header is False and at is not None:
+        start = at if NUMBER in map(kind, top[at]) else start
+        at = None
+    above = [i + 1 for i in range(start if at is None else at) if any(map(shown, top[i]))]
+    notes = [rows_note(above, "above the table")] if above else []
+    if at is None:
+        doubt = f" If row {start + 1} holds the names, pass header={start + 1}."
+        return Layout([], start, width, [*notes, "No header row." + doubt * (header is None)])
+    names = [shown(cell) for cell in top[at]] or [""]
+    names[0] = re.sub("^# (?!of )", "", names[0])  # as numpy.savetxt writes it
+    if header is None and any(kind(name) == NUMBER for name in names):
+        notes.append(f"Row {at + 1} is read as column names. If it is data, pass header=False.")
+    return Layout(names, start, len(names), notes)
+
+
+def guess(
+    top: Sequence[Row], numeric: dict[int, int], longest: int | None
+) -> tuple[int | None, int]:
+    """The index of the header, if there is one, and of the first row that may be data."""
+
+    def tally(row: Row) -> tuple[int, int]:
+        """How many numbers, and how many words, stand in the columns of numbers."""
+        kinds = [(kind(row[j]), usual) for j, usual in numeric.items() if j < len(row)]
+        numbers = sum(found in (usual, NUMBER) for found, usual in kinds)
+        return numbers, sum(found != GAP for found, _ in kinds) - numbers
+
+    def is_heading(i: int) -> bool:
+        numbers, words = tally(top[i])
+        if longest and len(top[i]) > longest or not any(map(shown, top[i][1:])):
+            return False
+        set_apart = not any(map(shown, top[i + 1]))
+        return words > numbers and words >= len(numeric) / (1 if set_apart else 2) - numbers
+
+    def merit(i: int) -> tuple[bool, int, int]:
+        words = [shown(cell) for cell in top[i] if kind(cell) == TEXT]
+        return 2 * sum(bool(UNIT.fullmatch(w)) for w in words) <= len(words), len(set(words)), i
+
+    with_numbers, first = [], None
+    for i, (numbers, words) in enumerate(map(tally, top)):
+        with_numbers += [i] * (numbers > words)
+        if not words and 2 * numbers > len(numeric):
+            first = i
+            break
+    if first is None:
+        first = with_numbers[0] if with_numbers else min(1, len(top) - 1)
+    if headings := [i for i in range(first) if is_heading(i)]:
+        block = [i for n, i in enumerate(reversed(headings)) if i == headings[-1] - n]
+        best = max(block, key=merit)
+        return best, best + 1
+    for i in range(min(first, len(top) - 2), -1, -1):
+        if are_labels(top[i], top[i + 1]):
+            return i, i + 1
+    while first and tally(top[first - 1])[0] and not is_remark(top[first - 1], longest):
+        first -= 1  # a first sample with a gap or a slip in it is still a sample
+    return None, first
+
+
+def is_remark(row: Row, longest: int | None) -> bool:
+    return bool(longest and len(row) != longest and kind(row[0]) == TEXT) or bool(
+        re.match(r"# |.*:$", shown(row[0]))
+    )
+
+
+def are_labels(row: Row, below: Row) -> bool:
+    """Numbers that name columns: a run of years, or the 0, 1, 2 that pandas writes."""
+    pairs = [
+        (reading(a).point, reading(b).point)
+        for a, b in zip(row, below, strict=False)
+        if kind(a) == NUMBER
+    ]
+    if len(pairs) < 2:
+        return False
+    labels, values = np.nan_to_num(pairs).T
+    if labels.tolist() == list(range(len(labels))):
+        return len(row) > 2 and (not shown(row[0]) and shown(below[0]) == "0" or all(values % 1))
+    years = all(1800 <= label <= 2100 and label % 1 == 0 for label in labels)
+    steps = set(np.diff(labels)) if years else set()
+    return steps in ({1}, {-1}, {5}, {10}) and any(np.abs(values - labels) > 100)
+
+
+def by_column(rows: Sequence[Row]) -> list[Cells]:
+    return [np.array(cells, dtype=object) for cells in zip_longest(*rows, fillvalue="")]
