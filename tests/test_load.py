@@ -85,6 +85,7 @@ REFUSED = {
     "a,b,c\n1,2,(3)\n4,5,(6)\n": r"column 'c', row 2, holds '\(3\)'",
     "a,b\n1 m,2 kg\n3,4\n5,6\n7,8\n": "column 'a', row 2, holds '1 m'",
     "about 1,2\n3,4\n5,6\n": "row 1, holds 'about 1'",
+    "a,b\n" + "1,2.125\n" * 20 + '3,"1,5"\n': "row 22, holds '1,5', but the decimal mark",
     "a,b\n1,$2\n3,€4\n": "not in the unit",
     "a;b\n1;2.104\n2;1.600\n": "row 2, holds '2.104', which could mean 2.104 or 2104",
     "a\tb\n1\t2,104\n2\t1,600\n": "could mean 2104 or 2.104",

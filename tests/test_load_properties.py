@@ -57,6 +57,7 @@ def test_numbers_come_back_exactly(values, separator, mark, style, title):
     st.sampled_from(["{}", "{}.25", "{},25", "{}.125"]),
     st.lists(st.tuples(st.integers(1, 320), st.integers(0, 3), odd_cells), max_size=3),
 )
+@example(",", "\n", "{}.125", [(51, 0, "1,5")])
 @example(",", "\n", "{}.25", [(310, 0, "0.00000000000000000012")])
 def test_the_shortcut_for_long_files_changes_nothing(separator, line_end, style, slips):
     rows = [list("abc")] + [[i, style.format(i % 7 + 1), i % 11] for i in range(320)]

@@ -2,9 +2,11 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
+from itertools import islice
 from numbers import Real
 from typing import NamedTuple
 
@@ -90,10 +92,17 @@ def kind(cell: Cell) -> int:
     return reading(cell).kind
 
 
-def proven_marks(cells: Iterable[Cell]) -> list[str]:
-    """The decimal mark of each cell that can be read one way only: 1.5 can, 1.234 cannot."""
-    return [
+def proofs(cells: Iterable[Cell]) -> Counter[str]:
+    """For each decimal mark, the cells that need it: 1.5 needs a point, 1.234 does not."""
+    return Counter(
         "." if math.isnan(r.comma) else ","
         for r in map(reading, cells)
         if math.isnan(r.point) != math.isnan(r.comma)
-    ]
+    )
+
+
+def usual_mark(rows: Iterable[Iterable[Cell]]) -> str | None:
+    """The decimal mark that the first rows agree on. One slip among many rows proves nothing."""
+    first = list(islice(rows, 50))
+    proof = proofs(cell for row in first for cell in row)
+    return min(proof) if len(proof) == 1 and 10 * proof.total() >= len(first) else None

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..inputs import Array
-from .cells import GAP, MEASURE, NUMBER, TEXT, kind, proven_marks, reading, shown
+from .cells import GAP, MEASURE, NUMBER, TEXT, kind, proofs, reading, shown
 from .table import Column
 
 Cells = NDArray[Any]  # floats where the source has already settled that, otherwise objects
@@ -71,13 +71,14 @@ def number_column(
 
     values, notes = cells, []
     stray = (
-        "which is not a plain number. Write it like 12 or -3 (a unit belongs in the column's name), "
-        "empty it, or choose other columns with target= and features=[...]."
+        "which is not a plain number. Write it like 12 or -3 (a unit belongs in the column's name),"
+        " empty it, or choose other columns with target= and features=[...]."
     )
     if cells.dtype == object:
         kinds, point, comma, units = map(np.array, zip(*map(reading, cells), strict=True))
-        proof = Counter(proven_marks(cells))
-        mark = decimal or (proof.most_common(1)[0][0] if proof else file_mark)
+        proof, two_ways = proofs(cells), (point < comma) | (point > comma)
+        proven = 10 * proof.total() > two_ways.sum()
+        mark = decimal or (max(".,", key=proof.__getitem__) if proven else file_mark)
         values = comma if mark == "," else point
         if (wrong := (kinds != GAP) & np.isnan(values)).any():
             if kinds[np.argmax(wrong)] == NUMBER:
@@ -86,7 +87,7 @@ def number_column(
             if np.argmax(wrong) == 0 and kinds[0] == TEXT and separator:
                 stray += f" If this row holds the column names, pass header={rows[0]}."
             return refuse(wrong, stray)
-        if (two_ways := (point < comma) | (point > comma)).any():
+        if two_ways.any():
             at = np.argmax(two_ways)
             example, grouped = shown(cells[at]), "," in cells[at]
             if not mark and (separator == ";" or grouped and separator != ","):

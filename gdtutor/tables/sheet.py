@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..inputs import InputError
-from .cells import MEASURE, NUMBER, TEXT, kind, proven_marks, reading, shown
+from .cells import MEASURE, NUMBER, TEXT, kind, reading, shown, usual_mark
 from .columns import (
     Cells,
     Kinds,
@@ -38,7 +38,7 @@ class Sheet:
     notes: list[str] = field(default_factory=list)
     separator: str = ""
     width: int | None = None  # the cells that a row of a text file should have
-    mark: str | None = None  # the decimal mark of the columns that are floats already
+    mark: str | None = None  # a text file's usual decimal mark
 
     def filled(self, row: int) -> list[str]:
         return [text for cells in self.columns if (text := shown(cells[row]))]
@@ -55,9 +55,7 @@ def tidy(sheet: Sheet, decimal: str | None) -> Table:
     numeric = [j for j, cells in enumerate(columns) if holds_numbers(cells, kinds[j])]
     check_alignment(sheet, rows, columns, kinds, numeric)
 
-    marks = {m for j in numeric if columns[j].dtype == object for m in proven_marks(columns[j])}
-    marks |= {sheet.mark} if sheet.mark else set()
-    mark = marks.pop() if len(marks) == 1 else None
+    mark = sheet.mark if sheet.separator else usual_mark(zip(*columns, strict=True))
     result: list[Column] = []
     taken: set[str] = set()
     for j, cells in enumerate(columns):

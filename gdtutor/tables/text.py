@@ -10,7 +10,7 @@ from itertools import islice
 import numpy as np
 
 from ..inputs import InputError
-from .cells import MEASURE, TEXT, kind, proven_marks
+from .cells import MEASURE, TEXT, kind, usual_mark
 from .header import TOP, by_column, layout
 from .sheet import Sheet, tidy
 from .shortcut import quick_columns
@@ -41,14 +41,12 @@ def text_table(
         if names and len(top[start]) == width + 1 and re.match(r'"\d+"', first_lines[start]):
             names, width = ["", *names], width + 1  # R gives its row numbers no heading at all
 
-        marks = set(proven_marks(cell for row in top[start : start + 50] for cell in row))
-        mark = decimal or (min(marks) if len(marks) == 1 else None)
-        columns = None
+        mark, columns = decimal or usual_mark(top[start:]), None
         if len(top) == TOP:
-            usual = "." if separator in ", " and not marks else None
-            columns = quick_columns(name, data, path, separator, top, start, mark or usual)
+            assumed = mark or ("." if separator in (",", " ") else None)
+            columns = quick_columns(name, data, path, separator, top, start, assumed)
         if columns is None:
-            rows, mark = list(islice(split(lines_of(data), separator), start, None)), None
+            rows = list(islice(split(lines_of(data), separator), start, None))
             check_quotes(name, rows, separator, start)
             check_size(name, len(rows) * max(map(len, rows)), MOST_CELLS, "cells")
             columns = by_column(rows)
