@@ -9,6 +9,7 @@ from latex2mathml.converter import convert_to_element
 # What latex2mathml lacks or spaces badly, and what it takes in its place.
 REWRITES = {
     r"\{aligned\}": "{align*}",
+    r"(?s)\\begin\{(.matrix)\}.*?\\end\{\1\}": r"{\g<0>}",  # brackets fit this matrix alone
     r":=": r"\\mathrel{≔}",
     r"(?<=\d)\{,\}(?=\d)": r"\\text{,}",
     r"\\(log|ln|exp|sin|cos)(?![a-z])(?!\s*(?:[(_^]|\\left|\\big))": r"\\\1\\,",
@@ -24,11 +25,11 @@ def mathml(latex: str, display: bool) -> str:
     for element in formula.iter():
         element.text = html.unescape(element.text or "")  # it arrives with entities spelt out
     for element in formula.iter():
-        _space_as_tex_does(element)
+        _set_as_tex_does(element)
     return tostring(formula, encoding="unicode", short_empty_elements=False)
 
 
-def _space_as_tex_does(parent: Element) -> None:
+def _set_as_tex_does(parent: Element) -> None:
     previous = ""
     for child in parent:
         is_sign = child.text in ("−", "+") and previous in BEFORE_A_SIGN
@@ -36,5 +37,9 @@ def _space_as_tex_does(parent: Element) -> None:
             child.attrib.update(lspace="0", rspace="0")
         if "minsize" in child.attrib:  # \big( and its kin
             child.attrib.update(stretchy="true", symmetric="true", lspace="0", rspace="0")
+        if child.text == "^":  # as an accent, a hat sinks into its letter
+            parent.set("accent", "false")
+            child.text = "ˆ"
+            child.attrib.update(stretchy="false", **{"class": "hat"})
         if child.tag != "mspace":
             previous = "".join(child.itertext())

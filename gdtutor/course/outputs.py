@@ -1,5 +1,6 @@
 """What a code cell showed, as HTML."""
 
+import re
 from html import escape
 from typing import Any
 
@@ -38,7 +39,8 @@ def _pieces(output: NotebookNode) -> list[str]:
 
 
 def _text(text: str) -> str:
-    return f'<pre class="output">{escape(text.rstrip())}</pre>'
+    kind = "output columns" if re.search(r"\S  +\S", text) else "output"
+    return f'<pre class="{kind}">{escape(text.rstrip())}</pre>'
 
 
 def _explorer(book: dict[str, Any]) -> str:

@@ -1,9 +1,11 @@
 """The site's pages. Each is one file, with its style, script and pictures inside it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from html import escape
 from importlib.resources import files
 from itertools import groupby
+from typing import TypeVar
 
 from nbformat import NotebookNode
 
@@ -12,6 +14,7 @@ from . import outputs, prose
 from .lessons import tagged
 
 COURSE = "Gradient descent"
+T = TypeVar("T")
 
 
 @dataclass
@@ -28,6 +31,10 @@ class Lesson:
     @property
     def opening(self) -> str:
         return "".join(prose.blocks(self.cells[0].source)[1:2])
+
+
+def with_neighbours(items: list[T]) -> Iterator[tuple[T | None, T, T | None]]:
+    return zip([None, *items], items, [*items[1:], None], strict=False)
 
 
 def blocks(cell: NotebookNode) -> list[str]:

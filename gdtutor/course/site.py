@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from . import ledger, lessons, running
-from .pages import Lesson, index_page, lesson_page
+from .pages import Lesson, index_page, lesson_page, with_neighbours
 from .slides import deck
 
 
@@ -21,9 +21,8 @@ def export(folder: Path, solutions: bool) -> None:
         print(f"{len(course):>4} of {len(paths)}  {path.stem}")
 
     pages = {"index.html": index_page(course)}
-    neighbours = [None, *course, None]
-    for place, lesson in enumerate(course):
-        pages[lesson.page] = lesson_page(lesson, neighbours[place], neighbours[place + 2])
-        pages[decks[place]] = deck(lesson)
+    for before, lesson, after in with_neighbours(course):
+        pages[lesson.page] = lesson_page(lesson, before, after)
+        pages[f"slides/{lesson.page}"] = deck(lesson)
     ledger.write(folder, pages)
     print(f"Done. Open {folder / 'index.html'} in a browser.")

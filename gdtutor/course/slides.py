@@ -13,10 +13,10 @@ from nbformat import NotebookNode
 
 from . import prose
 from .lessons import tagged
-from .pages import Lesson, blocks, document, link
+from .pages import Lesson, blocks, document, link, with_neighbours
 
 LINES, LETTERS = 14, 76  # what fits on a slide in full-size type, and on one of its lines
-FIGURE = 10  # lines
+CODE, FORMULA = '<pre class="code"', '<span class="formula"'
 
 
 @dataclass
@@ -33,59 +33,69 @@ def _is_heading(block: str) -> bool:
 def _lines(block: str) -> float:
     """About how many lines of text a block is as tall as."""
     if block.startswith("<figure"):
-        return FIGURE
+        return LINES if block.startswith('<figure class="gd-explorer"') else 10
     if block.startswith("<pre"):
         return 0.7 * block.count("\n") + 1.6
     if block.startswith("<details") or _is_heading(block):
         return 2
     rows = re.split(r"</(?:p|li|tr|mtr|pre)>", block)
     text = sum(math.ceil(len(prose.words(row)) / LETTERS) for row in rows)
-    return text + 0.5 + 1.2 * block.count('class="formula"') + 0.3 * block.count("<tr")
+    return text + 0.5 + 1.2 * block.count(FORMULA) + 0.3 * block.count("<tr")
 
 
 def _kind(cell: NotebookNode) -> str:
     """Cells of different kinds never share a slide."""
-    if tagged(cell, "hints") or tagged(cell, "solution"):
-        return "help"
     return next((tag for tag in ("predict", "reveal") if tagged(cell, tag)), "plain")
+
+
+def _blocks(cell: NotebookNode) -> list[str]:
+    """A picture speaks for itself, when the code is no more than the call that draws it."""
+    is_call = re.fullmatch(r"gd\.(plot|explore)\.\w+\(.*\)", cell.source.strip())
+    return blocks(cell)[1:] if is_call else blocks(cell)
+
+
+def _is_new_idea(
+    before: NotebookNode | None, cell: NotebookNode, after: NotebookNode | None
+) -> bool:
+    """Markdown is, unless it unfolds beneath a question or only remarks on the last output."""
+    if before is None or cell.cell_type == "code":
+        return False
+    if cell.source.startswith("<details"):
+        return before.cell_type == "code"  # a solution needs more room than its starter leaves
+    introduces_code = after is not None and after.cell_type == "code"
+    return introduces_code or not before.get("outputs") or tagged(cell, "predict")
 
 
 def _deal(cells: list[NotebookNode]) -> list[Slide]:
     slides: list[Slide] = []
     section = ""
-    for cell in cells:
-        kind, pieces = _kind(cell), blocks(cell)
-        if any(piece.startswith('<figure class="gd-explorer') for piece in pieces):
-            pieces = pieces[1:] if "\n" not in cell.source.strip() else pieces  # a bare call
-        new_idea = cell.cell_type == "markdown" and kind != "help"
-        for block in pieces:
+    for before, cell, after in with_neighbours(cells):
+        kind, new_idea = _kind(cell), _is_new_idea(before, cell, after)
+        for block in _blocks(cell):
             held = slides[-1].blocks if slides else []
             if _is_heading(block):
                 section = prose.words(block)
             if held and all(map(_is_heading, held)):  # a heading never stands alone
                 slides[-1].kind = kind
-            elif not held or new_idea or kind != slides[-1].kind or not _fits(block, held):
-                slides.append(Slide(section, kind, _lead_in(block, slides, kind, new_idea)))
+            elif not held or new_idea or kind != slides[-1].kind:
+                slides.append(Slide(section, kind))
+            elif not _fits(block, held):
+                slides.append(Slide(section, kind, [held.pop()] if _leads_to(block, held) else []))
             slides[-1].blocks.append(block)
             new_idea = False
     return slides
 
 
 def _fits(block: str, held: list[str]) -> bool:
-    if _is_heading(block) or block.startswith('<figure class="gd-explorer'):
-        return False
-    return sum(map(_lines, [*held, block])) <= LINES and "gd-explorer" not in held[-1]
+    return not _is_heading(block) and sum(map(_lines, [*held, block])) <= LINES
 
 
-def _lead_in(block: str, slides: list[Slide], kind: str, new_idea: bool) -> list[str]:
-    """Take from the last slide a closing block that only makes sense beside this one."""
-    if new_idea or not slides or slides[-1].kind != kind or len(slides[-1].blocks) < 2:
-        return []
-    *others, last = slides[-1].blocks
-    introduces = prose.words(last).endswith(":") or block.startswith('<span class="formula"')
-    produces = last.startswith('<pre class="code"') and not block.startswith('<pre class="code"')
-    movable = _fits(block, [last]) and not all(map(_is_heading, others))
-    return [slides[-1].blocks.pop()] if movable and (introduces or produces) else []
+def _leads_to(block: str, held: list[str]) -> bool:
+    """Should the last block of a full slide move on, to stay beside this one?"""
+    *others, last = held
+    introduces = prose.words(last).endswith(":") or block.startswith(FORMULA)
+    produces = last.startswith(CODE) and not block.startswith(CODE)
+    return (introduces or produces) and _fits(block, [last]) and not all(map(_is_heading, others))
 
 
 def deck(lesson: Lesson) -> str:
