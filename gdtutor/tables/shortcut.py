@@ -35,7 +35,8 @@ def quick_columns(
         return None
     # Older pandas counts leading zeros among its 17 digits, unless told to take its time.
     old = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
-    care = {"float_precision": "round_trip"} if old and b"00000" in data else {}
+    tiny = old and f"0{mark}00000".encode() in data
+    care = {"float_precision": "round_trip"} if tiny else {}
     # Any skiprows slows pandas by half, so a plain header is passed over as a header.
     skip = {"header": 0} if start == 1 and len(top[0]) == width else {"skiprows": start}
     try:
