@@ -1,19 +1,15 @@
 """Gradient descent with right defaults, and measures of how good a fit is."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import shortcut
-from .bowl import least_squares
 from .curvature import Stability
 from .dataset import Dataset
 from .diagnosis import diagnose
 from .inputs import Array, InputError, as_rows, as_targets, as_vector
-from .model import add_intercept, powers
-from .scaling import scaler
 from .words import count, listed, number
 
 DOUBLINGS = 30  # `fit` gives up after 2³⁰ steps, about a billion
@@ -46,17 +42,6 @@ def equation(theta: ArrayLike, data: Dataset, digits: int = 5) -> str:
         for slope, name in zip(slopes, data.features, strict=True)
     ]
     return f"{data.target} = {number(intercept, digits)}{''.join(terms)}"
-
-
-def polynomial(x: Array, y: Array, degree: int) -> Callable[[Array], Array]:
-    """The least-squares polynomial, as a function. x is standardized to keep its powers tame."""
-    scaling = scaler(x)
-
-    def table(x: Array) -> Array:
-        return add_intercept(powers(scaling.apply(x), degree))
-
-    theta = least_squares(table(x), y)
-    return lambda x: table(x) @ theta
 
 
 @dataclass(frozen=True, repr=False, eq=False)

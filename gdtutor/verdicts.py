@@ -122,6 +122,6 @@ def judge_surface(
         )
     return verdict(
         "unfinished",
-        f"{STOPPED * (ending == 'epsilon')}θ has almost stopped, but not at the bottom of a dip. "
-        "It may be on a saddle, a plateau or a gentle slope.",
+        f"{'The ε rule fired' if ending == 'epsilon' else 'θ has almost stopped'}, but not at "
+        "the bottom of a dip. This may be a saddle, a plateau or a gentle slope.",
     )

@@ -4,6 +4,8 @@ import pytest
 from hypothesis import settings
 from lab import chromium, chromium_path
 
+import gdtutor as gd
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -15,3 +17,22 @@ def browser():
         give_up("No Chromium on PATH, and the CHROMIUM variable is not set.")
     with chromium() as opened:
         yield opened
+
+
+def with_ones(data):
+    return gd.add_intercept(data.X), data.y
+
+
+@pytest.fixture
+def trucks():
+    return with_ones(gd.load("food_truck"))
+
+
+@pytest.fixture
+def thirty():
+    return with_ones(gd.load("thirty_samples"))
+
+
+@pytest.fixture
+def cars():
+    return with_ones(gd.load("cars", features=["horsepower", "weight", "year"]))

@@ -15,7 +15,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import nbformat
-from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 QUIET += ["--disable-quic", "--disable-gpu"]
@@ -55,7 +55,9 @@ class Lab:
         self.outside: list[str] = []
 
     @contextmanager
-    def open(self, name: str, width: int = 1280, height: int = 720, scale: int = 1) -> Iterator[Page]:
+    def open(
+        self, name: str, width: int = 1280, height: int = 720, scale: int = 1
+    ) -> Iterator[Page]:
         """A page on which the notebook is open and its kernel is ready."""
         size = {"width": width, "height": height}
         with self.browser.new_context(viewport=size, device_scale_factor=scale) as context:
@@ -77,9 +79,9 @@ class Lab:
                 page.evaluate(f"{NOTEBOOK}.sessionContext.shutdown()")
 
 
-def run_all(page: Page) -> list[str]:
+def run_all(page: Page, command: str = "run-all-cells") -> list[str]:
     """Run every cell. Returns whatever errors and warnings they gave."""
-    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => 0)")
+    page.evaluate(f"jupyterapp.commands.execute('notebook:{command}').then(() => 0)")
     return page.evaluate(
         f"""{NOTEBOOK}.model.toJSON().cells.flatMap(cell => cell.outputs ?? [])
             .filter(output => output.output_type === 'error' || output.name === 'stderr')
@@ -122,3 +124,27 @@ def jupyterlab(browser: Browser, folder: Path) -> Iterator[Lab]:
         finally:
             server.terminate()
             server.wait(30)
+
+
+class Slider:
+    """An ipywidgets slider, moved with the mouse."""
+
+    def __init__(self, handle: Locator) -> None:
+        self.handle, self.mouse = handle, handle.page.mouse
+
+    def grab(self) -> None:
+        self.handle.hover()
+        self.track = self.handle.locator(
+            "xpath=ancestor::*[contains(@class, 'noUi-base')]"
+        ).bounding_box()
+        self.mouse.down()
+
+    def move(self, share: float, steps: int = 1) -> None:
+        track = self.track
+        x, y = track["x"] + share * track["width"], track["y"] + track["height"] / 2
+        self.mouse.move(x, y, steps=steps)
+
+    def drag_to(self, share: float) -> None:
+        self.grab()
+        self.move(share, steps=4)
+        self.mouse.up()

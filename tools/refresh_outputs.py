@@ -1,5 +1,6 @@
 """Run the lessons and store their outputs: python tools/refresh_outputs.py [03 07 ...]"""
 
+import subprocess
 import sys
 import tempfile
 import time
@@ -20,7 +21,7 @@ def refresh(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
     with tempfile.TemporaryDirectory() as scratch:  # a lesson may save a figure
         options = {"record_timing": False, "store_widget_state": False, "coalesce_streams": True}
-        NotebookClient(notebook, **options).execute(cwd=scratch)
+        NotebookClient(notebook, **options).execute(cwd=scratch, stderr=subprocess.DEVNULL)
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
         for output in cell.get("outputs", []):

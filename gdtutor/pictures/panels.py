@@ -6,7 +6,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.ticker import FixedLocator, FuncFormatter
 from numpy.typing import ArrayLike
 
-from ..dataset import Dataset
+from ..dataset import Dataset, as_dataset
 from ..diagnosis import diagnose
 from ..functions import Function, heights
 from ..inputs import Array, InputError
@@ -46,7 +46,7 @@ def of_rows(shown: int, m: int) -> str:
 
 
 def one_feature(data: Dataset) -> Array:
-    if len(data.features) != 1:
+    if len(as_dataset(data).features) != 1:
         raise InputError(
             f"This picture needs one feature, but the data have {len(data.features)}. "
             f"Choose one, as in gd.load(..., features=[{data.features[0]!r}])."

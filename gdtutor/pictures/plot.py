@@ -1,6 +1,6 @@
 """Still figures. Each returns a matplotlib figure: show it as a cell's last line, or savefig it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import cycle
 
 import numpy as np
@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from ..curvature import Stability
-from ..dataset import Dataset
+from ..dataset import Dataset, as_dataset
 from ..descent import descend_bowl
 from ..diagnosis import diagnose
 from ..fitting import Model, equation
@@ -34,7 +34,7 @@ from .picture import BLUE, GREY, INK, RED, SERIES, Picture, dress, legend, logar
 
 MOST_DOTS = 2000
 Hypothesis = ArrayLike | Callable[[Array], ArrayLike]
-Runs = Run | Mapping[str, Run]
+Runs = Run | Sequence[Run] | Mapping[str, Run]
 
 
 def _figure(description: str, columns: int = 1, height: float = 4.0) -> tuple[Picture, list[Axes]]:
@@ -55,16 +55,15 @@ def _solid(description: str, names: Sequence[str], azimuth: float) -> tuple[Pict
     return picture, ax
 
 
-def _named(runs: Runs) -> Mapping[str, Run]:
-    named = {"": runs} if isinstance(runs, Run) else runs
-    if not (
-        isinstance(named, Mapping) and named and all(isinstance(r, Run) for r in named.values())
-    ):
+def _named(runs: Runs) -> list[tuple[str, Run]]:
+    unnamed = runs if isinstance(runs, list | tuple) else [runs]
+    named = list(runs.items()) if isinstance(runs, Mapping) else [("", run) for run in unnamed]
+    if not named or not all(isinstance(run, Run) for _, run in named):
         raise InputError('Pass one run, or several by name, as in {"slow": run1, "fast": run2}.')
-    return named
+    return [(str(name), run) for name, run in named]  # type: ignore[misc]
 
 
-def _key(ax: Axes, names: Mapping[str, object]) -> None:
+def _key(ax: Axes, names: Iterable[str]) -> None:
     """A legend beside the panel, where it hides nothing."""
     if any(names):
         legend(ax, loc="upper left", bbox_to_anchor=(1, 1))
@@ -134,7 +133,7 @@ def bowl(data: Dataset) -> Picture:
 
 def plane(data: Dataset, theta: ArrayLike) -> Picture:
     """Two features against the target, with the plane that θ = (θ₀, θ₁, θ₂) predicts."""
-    if len(data.features) != 2:
+    if len(as_dataset(data).features) != 2:
         raise InputError(f"A plane needs two features, but the data have {len(data.features)}.")
     theta, rows = as_theta(theta, 3), some_rows(len(data.y), 400)
     picture, ax = _solid(
@@ -185,7 +184,9 @@ def curves(
 
 def costs(runs: Runs, log: bool = False) -> Picture:
     """The cost curve of a run, or of several by name. `log=True` uses a log scale for the cost."""
-    named = {name: run.costs for name, run in _named(runs).items()}
+    pairs = _named(runs)
+    numbered = [f"run {i + 1}" * (len(pairs) > 1) for i in range(len(pairs))]
+    named = {name or numbered[i]: run.costs for i, (name, run) in enumerate(pairs)}
     return curves(None, named, "step", "cost J", "y" if log else "")
 
 
@@ -229,21 +230,21 @@ def paths(
     A run with more than two parameters is drawn by its last two.
     """
     named = _named(runs)
-    if any(len(run.theta) < 2 for run in named.values()):
+    if any(len(run.theta) < 2 for _, run in named):
         raise InputError("A path on a map needs a run with two parameters.")
     story = "; ".join(
-        f"{name or 'the path'} ends at {numbers(run.theta[-2:].round(2), 3)}"
-        for name, run in named.items()
+        f"{name or 'a path'} ends at {numbers(run.theta[-2:].round(2), 3)}"
+        for name, run in named[:5]
     )
     picture, [ax] = _figure(f"Paths of descent on a map of the function: {story}.", height=4.6)
     landscape_panel(ax, f, window, "Darker is lower. ■ start, ● end")
     for axis, name in zip((ax.xaxis, ax.yaxis), names, strict=True):
         plain(axis.set_label_text(name))
-    for (name, run), (color, dashes) in zip(named.items(), cycle(SERIES)):
+    for (name, run), (color, dashes) in zip(named, cycle(SERIES if named[0][0] else SERIES[:1])):
         x, y = run.thetas[:, -2:].T
         Line(ax, x, y, color, dashes).draw(name)
         draw([Dots(ax, x[0], y[0], INK, 8, square=True), Dots(ax, x[-1], y[-1], color, 11)])
-    _key(ax, named)
+    _key(ax, dict(named))
     return picture
 
 

@@ -23,10 +23,13 @@ TYPING_HINT = "any value, then Enter"
 
 
 def _set(widget: widgets.SelectionSlider, slider: Slider) -> None:
+    """The browser must learn the new range before the new place, or it clips the place."""
+    place = min(widget.index, len(slider.values) - 1)
     with widget.hold_sync():
         widget.description = slider.label
         widget.options = [(number(value), value) for value in slider.values]
-        widget.index = slider.index
+        widget.index = place
+    widget.index = slider.index
 
 
 def _styled(box: widgets.Widget, name: str) -> widgets.Widget:

@@ -1,5 +1,6 @@
 """Figures with sliders. Each is a function that returns a widget: make it a cell's last line."""
 
+from .chooser import choose_data
 from .fitting import polynomial_degree, valley_to_bowl
 from .lines import line_by_hand, one_parameter, player, slope
 from .optimizers import batch_size, momentum, race
@@ -7,6 +8,6 @@ from .rates import learning_rate
 from .surfaces import landscape
 
 __all__ = [
-    "batch_size", "landscape", "learning_rate", "line_by_hand", "momentum", "one_parameter",
-    "player", "polynomial_degree", "race", "slope", "valley_to_bowl",
+    "batch_size", "choose_data", "landscape", "learning_rate", "line_by_hand", "momentum",
+    "one_parameter", "player", "polynomial_degree", "race", "slope", "valley_to_bowl",
 ]  # fmt: skip

@@ -1,15 +1,15 @@
 """Explorers that change the features, not the algorithm."""
 
-from functools import lru_cache
+from functools import cache
 
 import numpy as np
 
 from ...bowl import Bowl
 from ...curvature import Stability
 from ...descent import descend_bowl
-from ...fitting import polynomial, rmse
 from ...model import add_intercept
 from ...plane import Plane
+from ...polynomials import Overfitting
 from ...scaling import Scaler, scaler
 from ...tables import load
 from ...verdicts import steps_to_converge
@@ -49,7 +49,10 @@ def valley_to_bowl() -> Explorer:
         marks: list[Mark] = [Dots(left, z[:, 0], data.y, BLUE, 4.5)]
         rings = plane.rings(bowl.least + np.array([1, 4, 9, 16, 25, 36]) * 1.1, points=70)
         marks += [Line(right, *ring.T, PALE, width=1.4) for ring in rings]
-        marks += [Line(right, *(plane.bottom + STAR).T, INK, width=3), *trail(right, run.thetas[:21])]
+        marks += [
+            Line(right, *(plane.bottom + STAR).T, INK, width=3),
+            *trail(right, run.thetas[:21]),
+        ]
         caption = (
             f"The feature is (population − {number(partial.mean[0], 3)}) / "
             f"{number(partial.std[0], 3)}. Descent converges to the star in "
@@ -64,9 +67,10 @@ def valley_to_bowl() -> Explorer:
 
 def polynomial_degree() -> Explorer:
     """Fit ever more flexible curves to a few cars, and test them on cars they have not seen."""
-    pool, test = load("cars", features=["horsepower"]).split(test_share=0.25, seed=2)
-    order = np.argsort(pool.X[:, 0], kind="stable")
-    degrees, xs = range(1, 11), np.linspace(*span(pool.X, 0.02), 200)
+    cars = load("cars", features=["horsepower"])
+    experiment = cache(lambda m: Overfitting(cars, m))
+    test, degrees = experiment(15).test, Overfitting.degrees
+    xs = np.linspace(*span(cars.X, 0.02), 200)
     picture, (left, right) = grid(
         "Left: a polynomial fitted to a few training cars, with the test cars behind. "
         "Right: the training error and the test error for each degree.",
@@ -83,16 +87,9 @@ def polynomial_degree() -> Explorer:
     Line(right, [], [], BLUE).draw("training")
     legend(right, loc="upper left")
 
-    @lru_cache(1)
-    def fits(m: int) -> tuple:
-        rows = order[np.linspace(0, len(order) - 1, m).round().astype(int)]  # weakest to strongest
-        x, y = pool.X[rows, 0], pool.y[rows]
-        curves = [polynomial(x, y, degree) for degree in degrees]
-        misses = [[rmse(y, h(x)), rmse(test.y, h(test.X[:, 0]))] for h in curves]
-        return x, y, curves, np.array(misses)
-
     def frame(degree: int, m: int) -> Frame:
-        x, y, curves, misses = fits(m)
+        fits = experiment(m)
+        x, y, curves, misses = fits.x, fits.y, fits.curves, fits.misses
         trained, tested = misses[degree - 1]
         marks: list[Mark] = [Dots(left, x, y, BLUE, 7), Line(left, xs, curves[degree - 1](xs), RED)]
         marks += [Line(right, degrees, misses[:, 0], BLUE), Dots(right, degree, trained, BLUE, 11)]
@@ -107,6 +104,6 @@ def polynomial_degree() -> Explorer:
         )
         return Frame(marks, f"Degree {degree}.", caption)
 
-    sizes = [12, 15, 20, 25, 30, 40, 50, 75, 100, 150, 200, len(pool.y)]
+    sizes = [12, 15, 20, 25, 30, 40, 50, 75, 100, 150, 200, len(cars.y) - len(test.y)]
     sliders = [Slider("degree", degrees, 1), Slider("training cars", sizes, 15)]
     return Explorer(lambda: Scene(picture, sliders, frame))

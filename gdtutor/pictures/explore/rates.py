@@ -103,10 +103,10 @@ def learning_rate(
             ]
 
         if step is not None:
-            from ...exercises.following import follower
+            from ...exercises.following import Follower
 
             rows = diagnosis.scaler.apply(data.X) if scaled else data.X
-            follow = follower(step, add_intercept(rows), data.y)
+            follow = Follower(step, add_intercept(rows), data.y)
 
         def frame(alpha: float, steps: int, *place: float) -> Frame:
             run = descend_bowl(bowl, alpha, steps, plane.moved(first, place))
