@@ -1,0 +1,67 @@
+"""Show an input, the right result and the learner's, in a form that can be checked by hand."""
+
+from typing import Any
+
+import numpy as np
+
+from ..inputs import Array
+from ..words import count, listed, number, subscript
+from .cases import Case, Surface
+from .functions import GRADIENT, PAIR, THETA, Exercise
+from .trials import has_shape_of
+
+Rows = list[tuple[str, str]]
+
+
+def show(value: Any, digits: int = 5) -> str:
+    """A number or nested lists of them, written as Python."""
+    if isinstance(value, Surface):
+        return value.formula
+    if isinstance(value, list) or np.ndim(value):
+        items = [show(item, digits) for item in value[:8]] + ["…"] * (len(value) > 8)
+        return f"[{', '.join(items)}]"
+    if np.asarray(value).dtype == bool:
+        return str(value)
+    return number(0 if abs(value) < 1e-12 else value, digits).replace(",", "")
+
+
+def describe(value: Any, numbers: Array | None) -> str:
+    """What kind of thing a function returned."""
+    if numbers is None:
+        if isinstance(value, tuple | list):
+            return f"a {type(value).__name__} of {count(len(value), 'item')}"
+        return "text" if isinstance(value, str) else f"a value of type `{type(value).__name__}`"
+    if numbers.size == 1:
+        return "one number"
+    return count(numbers.size, "number") + f" in the shape {numbers.shape}" * (numbers.ndim > 1)
+
+
+def given(exercise: Exercise, case: Case) -> Rows:
+    return [(name, show(value)) for name, value in exercise.arguments(case).items()]
+
+
+def compared(exercise: Exercise, case: Case, actual: Array | None, label: str = "yours") -> Rows:
+    expected = exercise.result(case)
+    if actual is None or not has_shape_of(actual, expected):
+        yours = [] if actual is None else [(label, show(actual))]
+        return [*given(exercise, case), ("expected", show(expected)), *yours]
+    actual = actual.reshape(expected.shape)
+    if expected.dtype == bool and actual in (0, 1):
+        return [*given(exercise, case), ("expected", show(expected)), (label, str(bool(actual)))]
+    digits = 7 if show(actual) == show(expected) else 5
+    rows = [("expected", show(expected, digits)), (label, show(actual, digits))]
+    if expected.size > 1:
+        wrong = ~(abs(actual - expected) <= exercise.tolerance * abs(expected).max())
+        names = [_component(exercise, index) for index in np.argwhere(wrong).tolist()]
+        if names:
+            rows.append(("differs in", "every component" if wrong.all() else listed(names)))
+    return given(exercise, case) + rows
+
+
+def _component(exercise: Exercise, index: list[int]) -> str:
+    name = f"theta{index[0]}" if exercise.one_feature else f"θ{subscript(index[0])}"
+    if exercise.returns in (THETA, PAIR):
+        return name
+    if exercise.returns == GRADIENT or "slopes" in exercise.returns:
+        return f"the slope for {name}"
+    return f"entry {index}"

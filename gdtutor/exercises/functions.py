@@ -1,0 +1,121 @@
+"""The exercises whose answer is a function."""
+
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..inputs import Array
+from . import cases, recipe
+from .cases import LINES, TABLES, Case, with_settings
+from .recipe import EndOf, Recipe
+
+
+@dataclass(frozen=True)
+class Exercise:
+    signature: str
+    formula: Callable[..., Any]  # takes a Recipe, then the arguments by name
+    cases: Sequence[Case]
+    returns: str  # completes "It should return …"
+    tolerance: float = 1e-5  # relative to the largest component; float32 must pass
+    recipes: Sequence[Recipe] = (Recipe(),)  # every convention that counts as right
+
+    @property
+    def parameters(self) -> list[str]:
+        return self.signature.split(", ")
+
+    @property
+    def one_feature(self) -> bool:
+        return "x" in self.parameters
+
+    def arguments(self, case: Case) -> Case:
+        """Fresh copies of what the learner's function receives."""
+        if self.one_feature:
+            theta0, theta1 = case["theta"].tolist()
+            case = case | {"x": case["X"][:, 1], "theta0": theta0, "theta1": theta1}
+        return {name: deepcopy(case[name]) for name in self.parameters}
+
+    def inputs(self, case: Case) -> Case:
+        """What the formula receives: it sees a line as a table with two columns."""
+        as_table = {"x": "X", "theta0": "theta", "theta1": "theta"}
+        names = [as_table.get(name, name) for name in self.parameters]
+        return {name: case[name] for name in names}
+
+    def result(self, case: Case, recipe: Recipe | None = None) -> Array:
+        return np.asarray(self.formula(recipe or self.recipes[0], **self.inputs(case)))
+
+
+def plain(reference: Callable[..., Any]) -> Callable[..., Any]:
+    """A formula that imitates no mistakes."""
+    return lambda recipe, **arguments: reference(**arguments)
+
+
+def to_raw(theta: Array, mean: Array, std: Array) -> Array:
+    slopes = theta[1:] / std
+    return np.append(theta[0] - slopes @ mean, slopes)
+
+
+def finite_differences(f: Callable[[Array], float], theta: Array) -> list[float]:
+    return [(f(theta + h) - f(theta - h)) / 2e-5 for h in 1e-5 * np.eye(len(theta))]
+
+
+RUNS, LINE_RUNS = with_settings(TABLES), with_settings(LINES)
+PREDICTIONS = "one prediction for each sample"
+COST = "one number, the cost"
+GRADIENT = "the gradient, with one number for each θ"
+THETA = "θ, with one number for each column of X"
+PAIR = "two numbers, the new `theta0` and `theta1`"
+
+EXERCISES = {
+    "line_predict": Exercise("x, theta0, theta1", recipe.predict, LINES, PREDICTIONS),
+    "line_cost": Exercise("x, y, theta0, theta1", recipe.cost, LINES, COST),
+    "line_gradient": Exercise(
+        "x, y, theta0, theta1", recipe.gradient, LINES,
+        "two numbers, the slopes of the cost for `theta0` and for `theta1`",
+    ),
+    "line_step": Exercise("x, y, theta0, theta1, alpha", recipe.step, LINE_RUNS[1:], PAIR),
+    "line_descend": Exercise("x, y, alpha, steps", EndOf(recipe.path), LINE_RUNS, PAIR),
+    "predict": Exercise("X, theta", recipe.predict, TABLES, PREDICTIONS),
+    "cost": Exercise("X, y, theta", recipe.cost, TABLES, COST),
+    "gradient": Exercise("X, y, theta", recipe.gradient, TABLES, GRADIENT),
+    "step": Exercise("X, y, theta, alpha", recipe.step, RUNS[1:], THETA),
+    "descend": Exercise("X, y, alpha, steps", EndOf(recipe.path), RUNS, THETA),
+    "standardize": Exercise(
+        "X_train, X_new", recipe.standardize, cases.UNSCALED,
+        "a table with the same shape as `X_new`", recipes=(Recipe(), Recipe(ddof=1)),
+    ),
+    "batch_gradient": Exercise("X, y, theta, rows", recipe.gradient, cases.BATCHES, GRADIENT),
+    "momentum": Exercise("X, y, alpha, beta, steps", EndOf(recipe.momentum_path), RUNS, THETA),
+    "adam": Exercise("X, y, alpha, steps", EndOf(recipe.adam_path), RUNS, THETA, tolerance=5e-5),
+    "logistic_gradient": Exercise(
+        "X, y, theta", recipe.logistic_gradient, cases.LABELLED, GRADIENT
+    ),
+    "small_enough": Exercise(
+        "move, epsilon", plain(lambda move, epsilon: np.all(abs(move) < epsilon)), cases.MOVES,
+        "a single `True` or `False`",
+    ),
+    "to_raw": Exercise(
+        "theta, mean, std", plain(to_raw), cases.SCALED_THETAS,
+        "θ for the raw features, with the intercept first",
+    ),
+    "normal_equation": Exercise(
+        "X, y", plain(lambda X, y: np.linalg.solve(X.T @ X, X.T @ y)), TABLES, THETA
+    ),
+    "r_squared": Exercise(
+        "y, predictions", plain(lambda y, predictions: 1 - np.mean((predictions - y)**2) / y.var()),
+        cases.SCORED, "one number, R²",
+    ),
+    "rmse": Exercise(
+        "y, predictions", plain(lambda y, predictions: np.mean((predictions - y) ** 2) ** 0.5),
+        cases.SCORED, "one number, the root of the mean squared error",
+    ),
+    "finite_differences": Exercise(
+        "f, theta", plain(finite_differences), cases.SLOPES, GRADIENT, tolerance=0.01
+    ),
+    "best_start": Exercise(
+        "f, ends", plain(lambda f, ends: min(ends, key=f)), cases.ENDS,
+        "the point in `ends` at which `f` is lowest",
+    ),
+}  # fmt: skip

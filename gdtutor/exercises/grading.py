@@ -1,0 +1,250 @@
+"""From a learner's function to feedback on it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..inputs import Array
+from ..words import listed, number
+from .attempts import has_blank, is_starter, tripped_on_blank
+from .cases import Case, squared_off
+from .catalogue import LINE_WORDS, MATRIX_WORDS, MUTATES_INPUT, NO_RETURN, Mistake
+from .diagnosis import Explanation, close, explain, imitate
+from .evidence import compared, describe, given, show
+from .feedback import Feedback
+from .functions import EXERCISES, Exercise
+from .source import is_learners, quote
+from .trials import (
+    Trial,
+    as_floats,
+    bind,
+    first_bad_arithmetic,
+    has_shape_of,
+    line_of_return,
+    printed,
+    returned,
+    run,
+    signature_of,
+)
+
+Function = Callable[..., Any]
+
+NOT_ATTEMPTED = Feedback(
+    ["Write your code in place of the blanks, then run the cell again."], attempted=False
+)
+ADVICE = {
+    NameError: "Check the spelling, and that the name gets a value before this line runs. If it "
+    "comes from another cell, run that cell first.",
+    IndexError: "Positions start at 0, so the last of m items is at position m − 1.",
+    ValueError: "Print the `.shape` of each array on that line. Do they fit together?",
+    RecursionError: "Check that the calls get nearer to a case in which the function just returns.",
+    type(None): "Does something inside the loop change what its condition tests?",
+}
+
+
+def grade(name: str, function: Any) -> Feedback:
+    exercise = EXERCISES[name]
+    code = getattr(function, "__code__", None)
+    if has_blank(function) or code and is_starter(code):
+        return NOT_ATTEMPTED
+    if refusal := _cannot_call(exercise, function):
+        return refusal
+    trials = run(exercise, function, exercise.cases)
+    last = trials[-1].outcome
+    if has_blank(last.value) or last.error and tripped_on_blank(last.error):
+        return NOT_ATTEMPTED
+    if last.problem:
+        feedback = _unfinished(name, function, trials[-1])
+    elif any(trial.outcome.value is None for trial in trials):
+        feedback = _nothing_returned(name, function, trials)
+    else:
+        feedback = _judge_results(name, function, trials)
+    if not feedback.passed and _out_of_order(exercise, function):
+        return _wrong_signature(exercise, function, "lists its parameters in a different order")
+    return _with_mutation(exercise, feedback, trials)
+
+
+def _cannot_call(exercise: Exercise, function: Any) -> Feedback | None:
+    if not callable(function):
+        return Feedback(
+            [f"This exercise needs a function, but got {describe(function, as_floats(function))}."],
+            nudges=["Pass the function's name alone. Parentheses after the name would call it."],
+        )
+    try:
+        bind(function, dict.fromkeys(exercise.parameters))
+    except TypeError:
+        return _wrong_signature(exercise, function, "does not take these arguments")
+    return None
+
+
+def _out_of_order(exercise: Exercise, function: Function) -> bool:
+    names = list(signature_of(function).parameters)[: len(exercise.parameters)]
+    return names != exercise.parameters and set(names) == set(exercise.parameters)
+
+
+def _wrong_signature(exercise: Exercise, function: Function, problem: str) -> Feedback:
+    code = getattr(function, "__code__", None)
+    where = f" at {quote(code, code.co_firstlineno)}" if code and is_learners(code) else ""
+    return Feedback(
+        [f"The checker passes `({exercise.signature})`, but your function{where} {problem}."],
+        fixes=[f"Give it exactly these parameters, in this order: `({exercise.signature})`."],
+    )
+
+
+def _unfinished(name: str, function: Function, trial: Trial) -> Feedback:
+    """The function raised an error or ran out of time."""
+    exercise, error = EXERCISES[name], trial.outcome.error
+    advice = [text for kind, text in ADVICE.items() if isinstance(error, kind)]
+    feedback = Feedback([trial.outcome.problem or ""], given(exercise, trial.case), advice)
+    if isinstance(error, ValueError) and {"X", "X_train"} & trial.case.keys():
+        # Shapes that clash here may fit on square tables, where the mistake can show itself.
+        trials = run(exercise, function, [squared_off(case) for case in exercise.cases])
+        fitting = _explanations(name, trials, returned(exercise, trials))
+        clashing = [
+            explanation
+            for explanation in fitting
+            if explanation.mistakes and not imitate(exercise, explanation.recipe, trial.case).size
+        ]
+        if mistakes := _agreed(clashing):
+            feedback = _adding(exercise, replace(feedback, nudges=[]), mistakes, clashing[0])
+    return feedback
+
+
+def _nothing_returned(name: str, function: Function, trials: list[Trial]) -> Feedback:
+    exercise = EXERCISES[name]
+    silent = next(trial for trial in trials if trial.outcome.value is None)
+    feedback = _adding(exercise, Feedback([], compared(exercise, silent.case, None)), [NO_RETURN])
+    if any(trial.outcome.value is not None for trial in trials):
+        finding = "Your function returns a value for some inputs, but nothing for the one below."
+        return replace(feedback, findings=[finding], nudges=["Does every branch reach a `return`?"])
+    results = [printed(trial) for trial in trials]
+    fitting = _settle(exercise, function, _explanations(name, trials, results))
+    if mistakes := _agreed(fitting):
+        case, actual = _first_wrong(exercise, trials, results, any_shape=True)
+        label = "printed" if silent.outcome.printed else "worked out"
+        feedback = replace(feedback, evidence=compared(exercise, case, actual, label))
+        return _adding(exercise, feedback, mistakes, fitting[0])
+    return feedback
+
+
+def _judge_results(name: str, function: Function, trials: list[Trial]) -> Feedback:
+    exercise = EXERCISES[name]
+    results = returned(exercise, trials)
+    fitting = _settle(exercise, function, _explanations(name, trials, results))
+    expected = [exercise.result(trial.case) for trial in trials]
+    if fitting and not fitting[0].mistakes and all(map(has_shape_of, results, expected)):
+        finding = f"Your function gave the right result on all {len(trials)} test inputs."
+        return Feedback([finding], passed=True)
+    case, actual = _first_wrong(exercise, trials, results)
+    evidence = compared(exercise, case, actual)
+    if mistakes := _agreed(fitting):
+        return _adding(exercise, Feedback([], evidence), mistakes, fitting[0])
+    arguments = exercise.arguments(case)
+    if actual is None or not has_shape_of(actual, exercise.result(case)):
+        value = next(trial.outcome.value for trial in trials if trial.case is case)
+        place = line_of_return(function, arguments)
+        finding = (
+            f"Your function should return {exercise.returns}. For the input below, "
+            f"{quote(*place) if place else 'it'} returns {describe(value, actual)}."
+        )
+        nudge = "Print the value just before you return it, and compare it with the expected one."
+    elif not np.isfinite(actual).all():
+        line = first_bad_arithmetic(function, arguments)
+        finding = "Your result contains `nan` (not a number) or `inf` (infinity)."
+        finding += f" The arithmetic first goes wrong at {line}." if line else ""
+        nudge = (
+            "The usual causes are a division by zero, the root of a negative number, and numbers "
+            "that grow without limit."
+        )
+    else:
+        finding = "Your result is wrong for the input below, the smallest test input it fails on."
+        nudge = (
+            "Work this input out by hand. Then print the values along the way in your function, "
+            "and find the first that differs from yours."
+        )
+    return Feedback([finding], evidence, [nudge])
+
+
+def _explanations(
+    name: str, trials: Sequence[Trial], results: Sequence[Array | None]
+) -> list[Explanation]:
+    known = [(t.case, r) for t, r in zip(trials, results, strict=True) if r is not None]
+    return explain(name, known) if len(known) == len(trials) else []
+
+
+def _settle(
+    exercise: Exercise, function: Function, fitting: list[Explanation]
+) -> list[Explanation]:
+    """Break a tie between broadcasting and a wrong factor of m, which plain sums cannot tell apart.
+
+    Only a function that pairs every target with every prediction can use a spare target.
+    """
+    broadcasting = [explanation for explanation in fitting if "broadcast" in explanation.ids]
+    if len(broadcasting) in (0, len(fitting)):
+        return fitting
+    case = exercise.cases[0]
+    spare = [case | {"y": np.append(case["y"], target)} for target in (1, 2)]
+    outcomes = [trial.outcome for trial in run(exercise, function, spare)]
+    if "reshape" in str(outcomes[-1].error):
+        return fitting
+    first, second = (f"{outcome.value} {outcome.printed}" for outcome in (outcomes * 2)[:2])
+    return [each for each in fitting if ("broadcast" in each.ids) == (first != second)]
+
+
+def _agreed(fitting: Sequence[Explanation]) -> list[Mistake]:
+    """The mistakes to name: none, if the explanations disagree."""
+    return list(fitting[0].mistakes) if len({each.ids for each in fitting}) == 1 else []
+
+
+def _first_wrong(
+    exercise: Exercise,
+    trials: Sequence[Trial],
+    results: Sequence[Array | None],
+    any_shape: bool = False,
+) -> tuple[Case, Array | None]:
+    """The smallest case that is wrong under every convention, or failing that, under the first."""
+    for recipes in (exercise.recipes, exercise.recipes[:1]):
+        for trial, actual in zip(trials, results, strict=True):
+            rights = [exercise.result(trial.case, recipe) * 1.0 for recipe in recipes]
+            if (
+                actual is None
+                or not (any_shape or has_shape_of(actual, rights[0]))
+                or not any(close(actual, right, exercise.tolerance) for right in rights)
+            ):
+                return trial.case, actual
+    return trials[0].case, results[0]
+
+
+def _with_mutation(exercise: Exercise, feedback: Feedback, trials: Sequence[Trial]) -> Feedback:
+    trial = next((trial for trial in trials if trial.changed), None)
+    if trial is None:
+        return feedback
+    if feedback.passed:
+        after = [
+            (f"{name} afterwards", "changed" if as_floats(value) is None else show(value))
+            for name, value in trial.changed.items()
+        ]
+        feedback = Feedback(["The result is right."], given(exercise, trial.case) + after)
+    names = listed([f"`{name}`" for name in trial.changed])
+    mutation = replace(MUTATES_INPUT, finding=f"{MUTATES_INPUT.finding} It changes {names}.")
+    return _adding(exercise, feedback, [mutation])
+
+
+def _adding(
+    exercise: Exercise,
+    feedback: Feedback,
+    mistakes: Sequence[Mistake],
+    explanation: Explanation | None = None,
+) -> Feedback:
+    words = LINE_WORDS if exercise.one_feature else MATRIX_WORDS
+    if explanation and explanation.recipe.rate:
+        words = words | {"rate": number(explanation.recipe.rate, 3)}
+    return replace(
+        feedback,
+        findings=[*feedback.findings, *(each.finding.format(**words) for each in mistakes)],
+        nudges=[*feedback.nudges, *(each.nudge.format(**words) for each in mistakes)],
+        fixes=[*feedback.fixes, *(each.fix.format(**words) for each in mistakes)],
+        mistakes=[*feedback.mistakes, *(each.id for each in mistakes)],
+    )

@@ -1,0 +1,49 @@
+"""Find the learner's own lines among the frames of a call, and quote them."""
+
+import linecache
+import os
+from collections.abc import Iterable
+from types import CodeType, FrameType
+
+Place = tuple[CodeType, int]  # a function and a line number
+
+PACKAGE = os.path.dirname(os.path.dirname(__file__))
+NOT_THEIRS = (PACKAGE + os.sep, os.path.dirname(os.__file__) + os.sep, "<frozen")
+
+
+def is_learners(code: CodeType) -> bool:
+    file = code.co_filename
+    installed = "site-packages" in file or "dist-packages" in file
+    return not (installed or file.startswith(NOT_THEIRS) or file.endswith(".pyx"))
+
+
+def learners_places(frames: Iterable[tuple[FrameType, int]]) -> list[Place]:
+    return [
+        (frame.f_code, line or frame.f_code.co_firstlineno)
+        for frame, line in frames
+        if is_learners(frame.f_code)
+    ]
+
+
+def text_at(code: CodeType, line: int) -> str:
+    """Jupyter registers each cell with linecache, so this reads cells as well as files."""
+    return linecache.getline(code.co_filename, line).rstrip()
+
+
+def quote(code: CodeType, line: int) -> str:
+    """Such as: line 3 (`return total / m`)."""
+    text = text_at(code, line).strip()
+    return f"line {line} (`{text}`)" if text else f"line {line}"
+
+
+def enclosing_loops(code: CodeType, line: int) -> list[Place]:
+    """The first line of each loop that this line belongs to, outermost first."""
+    loops, depth = [], float("inf")
+    for number in range(line, code.co_firstlineno, -1):
+        text = text_at(code, number)
+        statement = text.lstrip()
+        if statement and not statement.startswith("#") and len(text) - len(statement) < depth:
+            depth = len(text) - len(statement)
+            if statement.startswith(("while ", "while(", "for ")):
+                loops.append((code, number))
+    return loops[::-1]
