@@ -148,6 +148,7 @@ def test_jupyterlab_opens_lesson_00_with_this_python_and_stops_cleanly(tmp_path,
             assert LESSON in ask("/api/contents")
             settings = json.loads(re.search(r'config-data"[^>]*>([^<]*)', ask("/lab"))[1])
             assert settings["news"] == {"disabled": True}
+            assert any("announcements" in name for name in settings["disabledExtensions"])
             assert not settings["extensionManager"]["can_install"]
             specs = json.loads(ask("/api/kernelspecs"))["kernelspecs"]
             assert [kernel["spec"]["argv"][0] for kernel in specs.values()] == [sys.executable]

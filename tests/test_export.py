@@ -134,10 +134,11 @@ def test_a_reveal_is_one_fold_and_follows_its_prediction(exported):
 
 def test_a_long_cell_is_split_between_blocks_but_never_inside_a_fold():
     paragraphs = "\n\n".join(f"Paragraph {number}." for number in range(30))
-    cells = [text("# Title"), text(paragraphs), text(fold("A", fold("B", paragraphs)), "hints")]
-    *dealt, hints = slides(deck(Lesson("page.html", cells)))
+    hidden = paragraphs.replace("Paragraph", "Hint")
+    cells = [text("# Title"), text(paragraphs), text(fold("A", fold("B", hidden)), "hints")]
+    dealt = slides(deck(Lesson("page.html", cells)))
     assert len(dealt) > 2 and "Paragraph 0." in dealt[0]
-    assert "".join(dealt).count("Paragraph") == hints.count("Paragraph") == 30
+    assert "".join(dealt).count("Paragraph") == dealt[-1].count("Hint") == 30
 
 
 @pytest.mark.parametrize(

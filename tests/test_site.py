@@ -132,6 +132,8 @@ def test_a_page_fits_a_phone_and_its_sliders_move(visit, name):
 @pytest.mark.parametrize(("width", "height"), [(1280, 720), (1024, 768)])
 def test_every_slide_fits_and_its_slider_moves(visit, name, width, height):
     page = visit(name, viewport={"width": width, "height": height})
+    page.evaluate(UNFOLD)  # a slide must fit even with its hints and solution open
+    page.keyboard.press("Home")
     for number in range(1, page.locator(".slide").count() + 1):
         assert page.evaluate(OVERFLOWING) == [], f"slide {number}"
         for explorer in page.locator(".slide:not([hidden]) .gd-explorer").all():

@@ -4,12 +4,19 @@ import os
 import secrets
 import signal
 from pathlib import Path
+from typing import Any
 
 from jupyterlab.handlers.announcements import NeverCheckForUpdate
 from jupyterlab.labapp import LabApp
 from traitlets.config import Config
 
 from .kernel import ThisPython
+
+
+def _without_news_prompt(_: object, page: dict[str, Any]) -> dict[str, Any]:
+    """Even with no news to fetch, JupyterLab would ask each learner whether they want some."""
+    news = "@jupyterlab/apputils-extension:announcements"
+    return page | {"disabledExtensions": [*page.get("disabledExtensions", []), news]}
 
 
 def serve(folder: Path, first: str, port: int | None, browser: bool) -> None:
@@ -24,10 +31,12 @@ def serve(folder: Path, first: str, port: int | None, browser: bool) -> None:
             "default_url": page,
             "allow_root": True,
             "kernel_spec_manager_class": ThisPython,
+            "tornado_settings": {"page_config_hook": _without_news_prompt},
             "log_level": "ERROR",
         },
         LabApp={
             "default_url": page,
+            "log_level": "ERROR",
             # Each of these three would otherwise go to the internet.
             "news_url": None,
             "check_for_updates_class": NeverCheckForUpdate,
