@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from ..inputs import InputError
 from .feedback import Feedback
 from .functions import EXERCISES
@@ -22,4 +24,5 @@ def check(name: str, answer: Any) -> Feedback:
             else 'The name of the exercise comes first, as in gd.check("cost", my_cost).'
         )
         raise InputError(f"{start} The exercises are: {', '.join(names)}.")
-    return grade(name, answer) if name in EXERCISES else QUESTIONS[name].grade(answer)
+    with np.errstate(all="ignore"):  # imitations of mistakes overflow and divide by zero
+        return grade(name, answer) if name in EXERCISES else QUESTIONS[name].grade(answer)

@@ -219,14 +219,12 @@ CATALOGUE = [
         "broadcast", GRADIENTS,
         ways_to_broadcast(
             {},
-            {"shape_theta": lambda theta: theta[:, None]},
             {"weigh": lambda X, errors: errors.T @ X},
             {"weigh": lambda X, errors: errors @ X},
-            {"subtract": lambda h, y: (h - y[:, None]).sum(axis=0)},
-            {"subtract": lambda h, y: (h - y[:, None]).sum(axis=1)},
-            {"subtract": lambda h, y: (h - y[:, None]).mean(axis=0)},
-            {"subtract": lambda h, y: (h - y[:, None]).mean(axis=1)},
-        ),
+        )
+        + [{"subtract": h_as_column, "shape_theta": lambda theta: theta[:, None]}]
+        + [{"subtract": lambda h, y, reduce=reduce, axis=axis: reduce(y_as_column(h, y), axis)}
+           for reduce in (np.sum, np.mean) for axis in (0, 1)],
         *BROADCAST,
     ),
     Mistake(
@@ -277,7 +275,7 @@ CATALOGUE = [
         "intercept-updated-twice", STEPS | DESCENTS,
         [{"intercept_again": lambda old, measure: old},
          {"intercept_again": lambda old, measure: measure()},
-         {"intercept_again": None, "turns": lambda n: [0, slice(None)]}],
+         {"turns": lambda n: [0, slice(None)], "rate": RIGHT.rate}],
         "Your function moves {theta0} twice in one step.",
         "Find every line that changes {theta0}, alone or with the other parameters.",
         "Remove the extra update: each parameter moves once in a step.",

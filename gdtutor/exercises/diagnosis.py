@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations, islice
+from itertools import combinations, islice, product
 
 import numpy as np
 
@@ -52,15 +52,17 @@ def explain(name: str, results: Results) -> list[Explanation]:
     """The shortest explanations that fit every result. With no mistakes in it, one means right."""
     exercise = EXERCISES[name]
     deaf = _ignores_alpha(results)
-    for size in range(MOST_MISTAKES + 1):
-        with np.errstate(all="ignore"):
-            fitting = [
-                replace(candidate, recipe=recipe)
-                for candidate in candidates(name, size)
-                if (candidate.recipe.rate is UNKNOWN) == deaf
-                for recipe in _with_rates(exercise, candidate.recipe, results)
-                if all(_reproduces(exercise, recipe, *result) for result in results)
-            ]
+    # A tiny fixed rate shrinks the trace of a second mistake, so look very closely first.
+    tolerances = [1e-10, exercise.tolerance] if deaf else [exercise.tolerance]
+    for tolerance, size in product(tolerances, range(MOST_MISTAKES + 1)):
+        exercise = replace(exercise, tolerance=tolerance)
+        fitting = [
+            replace(candidate, recipe=recipe)
+            for candidate in candidates(name, size)
+            if (candidate.recipe.rate is UNKNOWN) == deaf
+            for recipe in _with_rates(exercise, candidate.recipe, results)
+            if all(_reproduces(exercise, recipe, *result) for result in results)
+        ]
         if fitting:
             return fitting
     return []

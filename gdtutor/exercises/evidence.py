@@ -7,7 +7,7 @@ import numpy as np
 from ..inputs import Array
 from ..words import count, listed, number, subscript
 from .cases import Case, Surface
-from .functions import GRADIENT, PAIR, THETA, Exercise
+from .functions import GRADIENT, PAIR, SLOPES, THETA, Exercise
 from .trials import has_shape_of
 
 Rows = list[tuple[str, str]]
@@ -53,8 +53,9 @@ def compared(exercise: Exercise, case: Case, actual: Array | None, label: str = 
     if expected.size > 1:
         wrong = ~(abs(actual - expected) <= exercise.tolerance * abs(expected).max())
         names = [_component(exercise, index) for index in np.argwhere(wrong).tolist()]
+        everywhere = wrong.all() and wrong.size > 2
         if names:
-            rows.append(("differs in", "every component" if wrong.all() else listed(names)))
+            rows.append(("differs in", "every component" if everywhere else listed(names)))
     return given(exercise, case) + rows
 
 
@@ -62,6 +63,6 @@ def _component(exercise: Exercise, index: list[int]) -> str:
     name = f"theta{index[0]}" if exercise.one_feature else f"θ{subscript(index[0])}"
     if exercise.returns in (THETA, PAIR):
         return name
-    if exercise.returns == GRADIENT or "slopes" in exercise.returns:
+    if exercise.returns in (GRADIENT, SLOPES):
         return f"the slope for {name}"
     return f"entry {index}"

@@ -66,15 +66,13 @@ PREDICTIONS = "one prediction for each sample"
 COST = "one number, the cost"
 GRADIENT = "the gradient, with one number for each θ"
 THETA = "θ, with one number for each column of X"
+SLOPES = "two numbers, the slopes of the cost for `theta0` and for `theta1`"
 PAIR = "two numbers, the new `theta0` and `theta1`"
 
 EXERCISES = {
     "line_predict": Exercise("x, theta0, theta1", recipe.predict, LINES, PREDICTIONS),
     "line_cost": Exercise("x, y, theta0, theta1", recipe.cost, LINES, COST),
-    "line_gradient": Exercise(
-        "x, y, theta0, theta1", recipe.gradient, LINES,
-        "two numbers, the slopes of the cost for `theta0` and for `theta1`",
-    ),
+    "line_gradient": Exercise("x, y, theta0, theta1", recipe.gradient, LINES, SLOPES),
     "line_step": Exercise("x, y, theta0, theta1, alpha", recipe.step, LINE_RUNS[1:], PAIR),
     "line_descend": Exercise("x, y, alpha, steps", EndOf(recipe.path), LINE_RUNS, PAIR),
     "predict": Exercise("X, theta", recipe.predict, TABLES, PREDICTIONS),

@@ -1,5 +1,6 @@
 """From a learner's function to feedback on it."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -49,7 +50,7 @@ def grade(name: str, function: Any) -> Feedback:
     code = getattr(function, "__code__", None)
     if has_blank(function) or code and is_starter(code):
         return NOT_ATTEMPTED
-    if refusal := _cannot_call(exercise, function):
+    if (refusal := _cannot_call(exercise, function)) is not None:
         return refusal
     trials = run(exercise, function, exercise.cases)
     last = trials[-1].outcome
@@ -162,7 +163,7 @@ def _judge_results(name: str, function: Function, trials: list[Trial]) -> Feedba
         finding = "Your result is wrong for the input below, the smallest test input it fails on."
         nudge = (
             "Work this input out by hand. Then print the values along the way in your function, "
-            "and find the first that differs from yours."
+            "and find the first that differs from your working."
         )
     return Feedback([finding], evidence, [nudge])
 
@@ -179,18 +180,24 @@ def _settle(
 ) -> list[Explanation]:
     """Break a tie between broadcasting and a wrong factor of m, which plain sums cannot tell apart.
 
-    Only a function that pairs every target with every prediction can use a spare target.
+    Given one target too many, only a broadcasting function gets past the subtraction.
     """
     broadcasting = [explanation for explanation in fitting if "broadcast" in explanation.ids]
-    if len(broadcasting) in (0, len(fitting)):
-        return fitting
     case = exercise.cases[0]
+    if len(broadcasting) in (0, len(fitting)) or "rows" in case:
+        return fitting
     spare = [case | {"y": np.append(case["y"], target)} for target in (1, 2)]
     outcomes = [trial.outcome for trial in run(exercise, function, spare)]
-    if "reshape" in str(outcomes[-1].error):
+    error, m = str(outcomes[-1].error), len(case["y"])
+    if re.search("reshape|matmul|aligned", error):  # either kind of function may fail like this
         return fitting
-    first, second = (f"{outcome.value} {outcome.printed}" for outcome in (outcomes * 2)[:2])
-    return [each for each in fitting if ("broadcast" in each.ids) == (first != second)]
+    made_a_table = f"({m},{m + 1})" in error or f"({m + 1},{m})" in error
+    used_the_spare = (
+        not outcomes[-1].problem and len({f"{o.value}{o.printed}" for o in outcomes}) > 1
+    )
+    return [
+        each for each in fitting if ("broadcast" in each.ids) == (made_a_table or used_the_spare)
+    ]
 
 
 def _agreed(fitting: Sequence[Explanation]) -> list[Mistake]:

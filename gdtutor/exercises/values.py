@@ -41,7 +41,7 @@ class Prediction:
         if self._matches(given, right):
             return Feedback([self.success], passed=True)
         slips = [text for slip, text in self.slips.items() if self._matches(given, slip)]
-        return Feedback(slips[:1], nudges=[self.nudge])
+        return Feedback(slips[:1] or ["That is not the answer."], nudges=[self.nudge])
 
     def _choice(self, answer: Any) -> str:
         for choice in self.choices:
@@ -68,8 +68,7 @@ class Target:
         names = [f"`{name}`" for name in inspect.signature(self.judge).parameters]
         try:
             numbers = _numbers(answer, len(names), f" ({listed(names)})")
-            with np.errstate(all="ignore"):
-                passed, message = self.judge(*numbers.tolist())
+            passed, message = self.judge(*numbers.tolist())
         except InputError as error:
             return Feedback([str(error)])
         except OverflowError:
