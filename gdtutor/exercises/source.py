@@ -5,10 +5,14 @@ import os
 from collections.abc import Iterable
 from types import CodeType, FrameType
 
+import numpy as np
+
 Place = tuple[CodeType, int]  # a function and a line number
 
-PACKAGE = os.path.dirname(os.path.dirname(__file__))
-NOT_THEIRS = (PACKAGE + os.sep, os.path.dirname(os.__file__) + os.sep, "<frozen")
+LIBRARIES = [
+    os.path.dirname(file) for file in (os.path.dirname(__file__), os.__file__, np.__file__)
+]
+NOT_THEIRS = (*(folder + os.sep for folder in LIBRARIES), "<frozen")
 
 
 def is_learners(code: CodeType) -> bool:
