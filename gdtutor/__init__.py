@@ -15,6 +15,7 @@ from .model import add_intercept, cost, gradient, powers, predict
 from .rules import Adam, Momentum
 from .scaling import scaler
 from .tables import load
+from .words import number
 
 if TYPE_CHECKING:
     from .exercises import check
@@ -23,7 +24,8 @@ if TYPE_CHECKING:
 __all__ = [
     "Adam", "Dataset", "InputError", "Momentum", "add_intercept", "check", "cost", "descend",
     "diagnose", "equation", "explore", "finite_differences", "fit", "gradient", "least_squares",
-    "load", "minimize", "plot", "powers", "predict", "r_squared", "rmse", "scaler", "stability",
+    "load", "minimize", "number", "plot", "powers", "predict", "r_squared", "rmse", "scaler",
+    "stability",
 ]  # fmt: skip
 
 

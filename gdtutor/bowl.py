@@ -1,5 +1,6 @@
 """The cost of a linear model is a bowl. This file finds its shape and its bottom."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -11,19 +12,16 @@ ROUNDING = 1e-13  # columns that cancel to this share of their size are exactly 
 BLOCK = 8192  # numbers factorized at a time: few enough to stay in the processor's cache
 
 
-def compress(X: Array, y: Array) -> Array:
-    """A table [A b] of a few rows, such that |Aθ − b|² is the mean squared error for every θ.
+def compress(block: Callable[[slice], Array], m: int, columns: int) -> Array:
+    """Turn [X y] into [A b], of few rows, such that |Aθ − b|² is the mean squared error.
 
-    It is the R of the QR factorization of [X y]. R is the same table seen from another
-    angle, and turning the errors does not change their length. Unlike XᵀX it loses no digits.
+    [A b] is the R of a QR factorization: the same table seen from another angle, and turning the
+    errors does not change their length. `block` supplies some of the m rows of [X y] at a time.
     """
-    rows = max(BLOCK // (X.shape[1] + 1), 8 * X.shape[1])
-    parts = [
-        np.linalg.qr(np.column_stack([X[i : i + rows], y[i : i + rows]]), mode="r")
-        for i in range(0, len(X), rows)
-    ]
+    rows = max(BLOCK // columns, 8 * columns)
+    parts = [np.linalg.qr(block(slice(i, i + rows)), mode="r") for i in range(0, m, rows)]
     table = np.linalg.qr(np.vstack(parts), mode="r") if len(parts) > 1 else parts[0]
-    return table / np.sqrt(len(X))
+    return table / np.sqrt(m)
 
 
 class Bowl:
@@ -43,10 +41,14 @@ class Bowl:
 
     @classmethod
     def of(cls, X: ArrayLike, y: ArrayLike) -> "Bowl":
-        X = as_table(X)
-        y = as_targets(y, X)
+        table = as_table(X)
+        targets = as_targets(y, table)
+
+        def block(rows: slice) -> Array:
+            return np.column_stack([table[rows], targets[rows]])
+
         with np.errstate(over="ignore", invalid="ignore"):
-            return cls(compress(X, y), float(y.var()))
+            return cls(compress(block, len(table), table.shape[1] + 1), float(targets.var()))
 
     def cost(self, theta: Array) -> float:
         e = self.A.dot(theta) - self.b

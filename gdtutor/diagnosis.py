@@ -6,10 +6,11 @@ from numpy.typing import ArrayLike
 from .bowl import ROUNDING, Bowl, compress
 from .curvature import Stability
 from .dataset import Dataset, as_dataset
+from .inputs import Array
 from .scaling import Scaler
-from .words import listed, number
+from .words import count, listed, number
 
-NARROW = 1e4  # from this condition number on, standardized columns count as nearly dependent
+NARROW = 1000  # from this condition number on, standardized columns count as nearly dependent
 
 
 class Diagnosis:
@@ -18,19 +19,21 @@ class Diagnosis:
     @np.errstate(over="ignore", invalid="ignore")
     def __init__(self, data: Dataset) -> None:
         self.data = data
-        # Measuring from the first row keeps the digits of a column such as a timestamp.
         origin = np.array([0, *data.X[0], data.y[0]])
-        shifted = np.empty((len(data.y), len(origin) - 1))
-        shifted[:, 0] = 1
-        np.subtract(data.X, data.X[0], out=shifted[:, 1:])
-        table = compress(shifted, data.y - data.y[0])
+
+        def block(rows: slice) -> Array:
+            # Measuring from the first row keeps the digits of a column such as a timestamp.
+            y = data.y[rows]
+            return (np.vstack([np.ones(len(y)), data.X[rows].T, y]) - origin[:, None]).T
+
+        table = compress(block, len(data.y), len(origin))
         # After the column of ones, the first row holds the means and the rest the deviations.
         table[0] = table[0] / table[0, 0] + origin
         variance = float(table[1:, -1] @ table[1:, -1])
         self.raw = Bowl(table.copy(), variance)
 
         mean, self.spread = table[0, 1:-1].copy(), np.linalg.norm(table[1:, 1:-1], axis=0)
-        varies = self.spread > ROUNDING * abs(mean)
+        self.varies = varies = self.spread > ROUNDING * abs(mean)
         self.scaler = Scaler(mean, np.where(varies, self.spread, 1.0))
         table[0, 1:-1] = 0
         table[:, 1:-1] *= varies / self.scaler.std
@@ -54,6 +57,12 @@ class Diagnosis:
     @property
     def warnings(self) -> list[str]:
         """A sentence for each kind of troublesome column that the data have."""
+        m, parameters = len(self.data.y), len(self.data.features) + 1
+        if m <= parameters:
+            return [
+                f"Only {count(m, 'row')} for {parameters} parameters: a close fit means nothing "
+                "here. Use more rows or fewer features."
+            ]
         kinds = [
             (self.constant, "Constant: {}. A column that never varies explains nothing."),
             (

@@ -108,7 +108,7 @@ def fit(data: Dataset | ArrayLike, y: ArrayLike | None = None) -> Model:
         )
     last = int(np.append(settled & right[:-1], True).argmax())
 
-    intercept, *slopes = diagnosis.scaler.to_raw(thetas[last])
+    intercept, *slopes = diagnosis.scaler.to_raw(thetas[last] * [1, *diagnosis.varies])
     costs = bowl.costs(np.vstack([start, thetas[: last + 1]]))
     return Model(
         diagnosis.data,

@@ -22,7 +22,7 @@ class Plane:
         self.bottom = self.place(bowl.bottom)
         self._steep = V[s**2 > s[0] ** 2 / 2]  # only along these can a stable run overshoot
         swing = abs(self.axes @ V[0])
-        self.across = int(len(self._steep) > 1 or swing[1] >= swing[0])
+        self.across = int(len(self._steep) > 1 or 2 * swing[1] >= swing[0])
 
     def place(self, thetas: ArrayLike) -> Array:
         """Where each θ is drawn."""

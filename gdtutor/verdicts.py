@@ -12,7 +12,7 @@ from .words import number
 
 TOLERANCE = 1e-6  # a run has converged when its cost is within this share of the least cost
 NEARBY = 1e-4  # how far to look round for lower ground, as a share of the size of θ
-STOPPED = "The ε rule stopped the run, but small steps do not prove that it has arrived. "
+STOPPED = "The ε rule stopped the run, but small steps do not prove that it has arrived.\n"
 
 
 def good_enough(bowl: Bowl) -> float:
@@ -47,7 +47,7 @@ def judge_bowl(
         return Run(thetas, costs, alpha, ending, outcome, reason)
 
     if costs[-1] <= good_enough(bowl) and ending != "escaped":
-        return verdict("converged", "The cost is the least possible, to within a millionth.")
+        return verdict("converged", "The cost is the least possible, to one part in a million.")
 
     stability = Stability.of(bowl)
     beta = rule.beta if isinstance(rule, Momentum) else 0.0
@@ -105,9 +105,9 @@ def judge_surface(
             "Either α is too large, or f has no bottom that way.",
         )
     lengths = np.linalg.norm(np.diff(thetas[-4:], axis=0), axis=1)
-    if len(costs) > 3 and (np.diff(costs[-4:]) > 0).all() and costs[-1] > 2 * abs(costs[0]):
-        if (lengths[1:] > lengths[:-1]).all():
-            return verdict("diverged", "The steps are growing and f is rising. Try a smaller α.")
+    growing = len(lengths) == 3 and (np.diff(lengths) > 0).all() and (np.diff(costs[-4:]) > 0).all()
+    if growing and costs[-1] > costs[0] + abs(costs[0]):
+        return verdict("diverged", "The steps are growing and f is rising. Try a smaller α.")
 
     radius = NEARBY * max(1.0, abs(thetas[-1]).max())
     if ending == "steps" and (lengths > radius).any():

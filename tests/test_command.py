@@ -37,7 +37,11 @@ def copy(folder, *options):
 def test_copies_have_every_cell_and_no_output(tmp_path):
     assert copy(tmp_path / "new" / "folder") == 0
     copied, stored = cells(tmp_path / "new" / "folder"), cells(lessons.originals()[0].parent)
-    assert [cell.source for cell in copied] == [cell.source for cell in stored]
+    for mine, original in zip(copied, stored, strict=True):
+        if original.cell_type == "markdown" and lessons.tagged(original, "reveal"):
+            assert mine.source.startswith("<details>") and original.source in mine.source
+        else:
+            assert mine.source == original.source
     assert not any(cell.get("outputs") or cell.get("execution_count") for cell in copied)
 
 

@@ -143,7 +143,7 @@ def test_hidden_marks_give_nothing_away_until_the_box_is_ticked():
     assert not re.search("/L|zigzag|diverg|edge", everything)
     explorer.box.value = "0.0233"
     explorer.switches[0].value = True
-    assert "α = 0.0233: zigzag" in caption(explorer) and "2/L = 0.0243" in explorer._ruler.value
+    assert "α = 0.0233: zigzag" in caption(explorer) and "2/L = 0.02432" in explorer._ruler.value
 
 
 def test_standardizing_keeps_the_place_on_the_slider():
@@ -232,3 +232,23 @@ def test_the_chooser_follows_the_form_and_never_serves_stale_data():
     upload(chooser, "nothing\nbut\nwords\n")
     with pytest.raises(gd.InputError, match="mine.csv"):
         _ = chooser.data
+
+
+def test_what_lessons_05_and_08_say_of_standardizing():
+    cars = gd.load("cars", features=["horsepower", "weight", "year"])
+    explorer = explore.learning_rate(cars, standardize=True)
+    working = [
+        rate for _, rate in explorer.sliders[0].options if "converged" in caption(explorer, rate)
+    ]
+    assert 0.03 < min(working) < 0.06 and 0.94 < max(working) < 0.951
+
+    explorer = explore.learning_rate(gd.load("cars").split(seed=0)[0], steps=5000)
+    assert not any("converged" in shown.value for shown in explorer.pages.children)
+    explorer.switches[1].value = True
+    assert "converged" in caption(explorer, min(explorer.scene.sliders[0].ticks), 700)
+
+
+def test_what_lesson_10_says_of_the_plateau():
+    explorer = explore.landscape(lambda t: 1 - np.exp(-t @ t), None, [(-4, 4)] * 2, [3, 1], 0.2)
+    assert "θ = (0, 0)" in caption(explorer, 2.2)
+    assert "f = 0.9" in caption(explorer, 2.4) and "f = 0.9" in caption(explorer, 3.0, 1.0, 2.0)

@@ -135,3 +135,14 @@ def test_a_split_uses_every_row_once():
     train, test = gd.Dataset(np.arange(20), 2 * np.arange(20)).split(0.25)
     assert len(test.y) == 5 and sorted([*train.y, *test.y]) == list(range(0, 40, 2))
     assert np.array_equal(2 * train.X[:, 0], train.y)
+
+
+def test_too_few_rows_are_not_called_sound():
+    words = repr(gd.fit(np.random.default_rng(0).normal(size=(3, 6)), [1, 2, 4]))
+    assert "Only 3 rows for 7 parameters" in words and "sound" not in words
+
+
+def test_a_constant_column_gets_exactly_nothing():
+    rng = np.random.default_rng(0)
+    X = np.insert(rng.normal(size=(50, 6)), 2, 2012, axis=1)
+    assert gd.fit(X, rng.normal(size=50)).coefficients[2] == 0

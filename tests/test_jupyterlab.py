@@ -33,13 +33,13 @@ def lab(browser, folder):
 def widgets_of(page, path, selector=".gd-explorer"):
     """Scroll to each cell that makes an explorer, because JupyterLab draws only what is in view."""
     for index, cell in enumerate(nbformat.read(path, as_version=4).cells):
-        if cell.cell_type == "code" and "gd.explore." in cell.source:
-            if ("choose_data" in cell.source) != (selector == ".gd-explorer"):
-                show_cell(page, index)
-                widget = page.locator(f'.jp-Cell[data-windowed-list-index="{index}"] {selector}')
-                expect(widget).to_be_visible()
-                widget.scroll_into_view_if_needed()
-                yield widget
+        wanted = ("choose_data" in cell.source) != (selector == ".gd-explorer")
+        if cell.cell_type == "code" and "gd.explore." in cell.source and wanted:
+            show_cell(page, index)
+            widget = page.locator(f'.jp-Cell[data-windowed-list-index="{index}"] {selector}')
+            expect(widget).to_be_visible()
+            widget.scroll_into_view_if_needed()
+            yield widget
 
 
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
@@ -102,7 +102,11 @@ def test_lesson_03_converges_oscillates_and_diverges(lab):
 
 
 def test_the_main_slider_works_while_the_kernel_is_busy(lab, folder):
-    busy = "import pathlib\nwhile not pathlib.Path('done').exists():\n    gd.plot.bowl(gd.load('food_truck')).encoded('png')"
+    busy = """
+import pathlib
+while not pathlib.Path("done").exists():
+    gd.plot.bowl(gd.load("food_truck")).encoded("png")
+"""
     write_notebook(folder / "busy.ipynb", "import gdtutor as gd\ngd.explore.learning_rate()", busy)
     with lab.open("busy.ipynb") as page:
         page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")

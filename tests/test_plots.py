@@ -80,3 +80,13 @@ def test_cost_curves_of_any_run_can_be_drawn(trucks, log):
 def test_a_picture_names_what_it_cannot_draw(draw, cause):
     with pytest.raises(gd.InputError, match=cause):
         draw()
+
+
+@pytest.mark.parametrize("scale", [1e-7, 1, 3e5, 1e12])
+def test_ticks_carry_their_whole_value(scale):
+    figure = gd.plot.data(gd.Dataset([1, 2, 3], np.array([-1, 0, 2]) * scale))
+    figure.draw_without_rendering()
+    axis = figure.axes[0].yaxis
+    shown = [label.get_text().replace(",", "").replace("−", "-") for label in axis.get_ticklabels()]
+    assert np.array(shown, dtype=float) / scale == approx(axis.get_ticklocs() / scale)
+    assert "0" in shown and not axis.get_offset_text().get_text()

@@ -10,6 +10,7 @@ from jupyterlab.handlers.announcements import NeverCheckForUpdate
 from jupyterlab.labapp import LabApp
 from traitlets.config import Config
 
+from ..tables.sources import MOST_BYTES
 from .kernel import ThisPython
 
 
@@ -31,7 +32,11 @@ def serve(folder: Path, first: str, port: int | None, browser: bool) -> None:
             "default_url": page,
             "allow_root": True,
             "kernel_spec_manager_class": ThisPython,
-            "tornado_settings": {"page_config_hook": _without_news_prompt},
+            "tornado_settings": {
+                "page_config_hook": _without_news_prompt,
+                # The Upload button sends a file as one message. One over this size is dropped.
+                "websocket_max_message_size": 2 * MOST_BYTES,
+            },
             "log_level": "ERROR",
         },
         LabApp={

@@ -10,6 +10,8 @@ from nbformat import NotebookNode
 from ..bundled import bundled
 from ..inputs import InputError
 
+UNFOLD = "<b>Run the cell above, then open this to see why</b>"
+
 
 def originals() -> list[Path]:
     folder = bundled("notebooks")
@@ -42,6 +44,15 @@ def read(path: Path, solutions: bool) -> NotebookNode:
     return notebook
 
 
+def for_a_learner(path: Path, solutions: bool) -> NotebookNode:
+    """The explanation after a prediction would give it away too, so it is folded."""
+    notebook = read(path, solutions)
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown" and tagged(cell, "reveal"):
+            cell.source = f"<details><summary>{UNFOLD}</summary>\n\n{cell.source}\n\n</details>"
+    return notebook
+
+
 def _create(notebook: NotebookNode, path: Path) -> bool:
     """Write a new file. Says False, and writes nothing, if the name is taken."""
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -55,11 +66,11 @@ def _create(notebook: NotebookNode, path: Path) -> bool:
 
 def copy_missing(folder: Path, solutions: bool) -> int:
     """Copy the lessons that the folder lacks, and count them."""
-    return sum(_create(read(path, solutions), folder / path.name) for path in originals())
+    return sum(_create(for_a_learner(path, solutions), folder / path.name) for path in originals())
 
 
 def copy_fresh(lesson: Path, folder: Path, solutions: bool) -> Path:
-    notebook = read(lesson, solutions)
+    notebook = for_a_learner(lesson, solutions)
     names = (f"{lesson.stem}_fresh{f'_{n}' * (n > 1)}.ipynb" for n in count(1))
     return next(folder / name for name in names if _create(notebook, folder / name))
 

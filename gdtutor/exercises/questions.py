@@ -68,11 +68,12 @@ def overfit(degree: float) -> Verdict:
     return trained < 2 and tested > 100, result
 
 
-def safe_rate(alpha: float) -> Verdict:
+def near_the_limit(alpha: float) -> Verdict:
     share = positive(alpha, "alpha") / stability(_problem("cars", "horsepower")[0]).limit
     if share >= 1:
         return False, "That is not below the limit 2/L for this data, so descent cannot settle."
-    return share >= 0.5, f"That is safe, at {number(100 * share, 3)}% of the limit 2/L."
+    result = f"That is {number(100 * share, 3)}% of the limit 2/L"
+    return share >= 0.9, f"{result}{'.' if share >= 0.9 else ': stable, but aim for 90% or more.'}"
 
 
 def two_features(first: float, second: float) -> Verdict:
@@ -122,6 +123,8 @@ QUESTIONS: dict[str, Prediction | Target] = {
             (0.8, 2): "That repeats the first step. The slopes have changed since then.",
             (0.24, 0.58): "That goes uphill. The slopes are negative, and we subtract them.",
             (0.56, 1.388): "θ₁ was updated from the new θ₀. Find both slopes first.",
+            (-1.6, -4.2): "Those are the right slopes. Now take the step.",
+            (0.16, 0.42): "That is how far each parameter moves. Where does it land?",
             (0.72, 1.84): "The slopes are averages: divide each sum by m.",
         },
     ),
@@ -129,13 +132,20 @@ QUESTIONS: dict[str, Prediction | Target] = {
         right=lambda: 8 * (1 - 0.375 * 4) ** 3,
         nudge="Each step multiplies d by the factor 1 − αL.",
         success="The factor is −0.5, so each step crosses the bottom and halves the distance.",
-        slips={1: "The size is right. On which side of the bottom are you after three crossings?"},
+        slips={
+            1: "The size is right. On which side of the bottom are you after three crossings?",
+            -4: "That is d after one step.",
+            2: "That is d after two steps.",
+        },
     ),
     "change_of_units": Prediction(
         right=lambda: stability([[1], [2]]).limit / stability([[10], [20]]).limit,
         nudge="The limit is 2/L. How does L depend on x?",
         success="L is the mean of x², so ten times the x means a hundredth of the limit.",
-        slips={0.01: "That is what the limit is multiplied by. What is it divided by?"},
+        slips={
+            0.01: "That is what the limit is multiplied by. What is it divided by?",
+            10: "That is what happens to x. But L is the mean of x squared.",
+        },
     ),
     "beat_the_clock": Target(beat_the_clock),
     "shape_of_transpose": Prediction(
@@ -153,7 +163,11 @@ QUESTIONS: dict[str, Prediction | Target] = {
         right=lambda: Scaler(np.array([10.0]), np.array([2.0])).to_raw([50, 6]),
         nudge="Replace z by (x − mean) / std, and multiply out.",
         success="Both forms predict 50 at x = 10, and 56 at x = 12.",
-        slips={(50, 3): "The slope is right. But 50 is the height at z = 0, not at x = 0."},
+        slips={
+            (50, 3): "The slope is right. But 50 is the height at z = 0, not at x = 0.",
+            (-10, 3): "The slope is right. The mean has to be divided by the std too.",
+            (3, 20): "The right numbers, in the wrong order: θ₀ comes first.",
+        },
     ),
     "seventy_steps": Target(seventy_steps),
     "leave_out_a_twin": Prediction(
@@ -169,10 +183,10 @@ QUESTIONS: dict[str, Prediction | Target] = {
         slips={4: "That is the ratio of the two sums. One operation is still to come."},
     ),
     "overfit": Target(overfit),
-    "safe_rate": Target(safe_rate),
+    "near_the_limit": Target(near_the_limit),
     "same_column_twice": Prediction(
-        right=lambda: "the same",
-        choices=["higher", "lower", "the same"],
+        right=lambda: "same",
+        choices=["higher", "lower", "same"],
         nudge="Does the second column tell the model anything that the first does not?",
         success="The two columns can make exactly the predictions that one can.",
     ),

@@ -1,10 +1,12 @@
 """The panels that figures and explorers share. Each draws its backdrop, then marks on request."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.ticker import FixedLocator, FuncFormatter
-from numpy.typing import ArrayLike
+from matplotlib.ticker import FixedLocator
+from numpy.typing import ArrayLike, NDArray
 
 from ..dataset import Dataset, as_dataset
 from ..diagnosis import diagnose
@@ -15,7 +17,7 @@ from ..plane import Plane
 from ..tables import load
 from ..words import number
 from .marks import Dots, Label, Line, Mark, trail
-from .picture import BLUE, GREY, INK, PALE, RED, Picture, dress, logarithmic, plain, short, tick
+from .picture import BLUE, GREY, INK, PALE, RED, InFull, Picture, dress, logarithmic, plain, short
 
 DASHED = (4, 2)
 
@@ -36,7 +38,7 @@ def span(values: ArrayLike, margin: float = 0.06) -> tuple[float, float]:
     return low - room, high + room
 
 
-def some_rows(m: int, most: int) -> ArrayLike:
+def some_rows(m: int, most: int) -> NDArray[np.intp]:
     """A fixed random choice of rows, where all would be too many to draw."""
     return np.arange(m) if m <= most else np.random.default_rng(0).choice(m, most, replace=False)
 
@@ -54,10 +56,10 @@ def one_feature(data: Dataset) -> Array:
     return data.X[:, 0]
 
 
-def note(ax: Axes, text: str, x: float, y: float, **options: object) -> None:
+def note(ax: Axes, text: str, x: float, y: float, **options: Any) -> None:
     """Fixed words beside a point of the data."""
     options = {"xytext": (0, 4), "ha": "center", "color": GREY} | options
-    plain(ax.annotate(text, (x, y), textcoords="offset points", **options), 12)  # type: ignore
+    plain(ax.annotate(text, (x, y), textcoords="offset points", **options), 12)
 
 
 class FitPanel:
@@ -116,7 +118,8 @@ class ContourPanel:
                 if place.min() < 0.4:
                     box = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
                     options = {"xytext": (0, 0), "va": "center", "bbox": box}
-                    note(self.ax, number(cost, 3), *ring[place.argmin()], **options)
+                    spot = ring[place.argmin()]
+                    note(self.ax, number(cost, 3), spot[0], spot[1], **options)
         return self
 
     def marks(self, thetas: Array, color: str = RED, dashes: tuple[float, ...] = ()) -> list[Mark]:
@@ -173,7 +176,7 @@ def step_axis(ax: Axes, steps: int, ticks: int) -> None:
     stride = -(-len(powers) // ticks)
     ax.xaxis.set_major_locator(FixedLocator([0, *powers[stride - 1 :: stride]]))
     ax.xaxis.set_minor_locator(FixedLocator([]))
-    ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: tick(value)))
+    ax.xaxis.set_major_formatter(InFull())
 
 
 def cost_panel(ax: Axes, least: float, highest: float, steps: int) -> Axes:
@@ -204,13 +207,16 @@ def landscape_panel(ax: Axes, f: Function, window: ArrayLike, title: str) -> Arr
     """Any function of two variables seen from above, darker where lower. Returns its heights."""
     x, y, z = heights(f, window)
     dress(ax, title, "θ₀", "θ₁")
-    levels = np.unique(np.nanquantile(z, np.linspace(0, 1, 13) ** 1.7))
-    if len(levels) > 1:
+    low, middle, high = np.nanquantile(z, [0, 0.5, 1])
+    if high - low > 1e-12 * abs(high):
+        # Crowd the contours towards the bottom where the sides are steep, but keep a plateau bare.
+        crowding = np.log(np.clip((middle - low) / (high - low), 0.01, 0.6)) / np.log(0.6)
+        levels = np.unique(low + (high - low) * np.linspace(0, 1, 13) ** min(crowding, 4))
         shades = [
             (0.55 + 0.45 * s, 0.72 + 0.28 * s, 0.86 + 0.14 * s) for s in np.linspace(0, 1, 12)
         ]
         ax.contourf(x, y, z, levels, colors=shades)
-        ax.contour(x, y, z, levels[1:], colors="#6F8FA8", linewidths=0.6, linestyles="solid")
+        ax.contour(x, y, z, levels[1:-1], colors="#6F8FA8", linewidths=0.6, linestyles="solid")
     ax.set(xlim=(x[0], x[-1]), ylim=(y[0], y[-1]))
     return z
 

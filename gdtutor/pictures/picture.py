@@ -11,14 +11,14 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.text import Text
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+from matplotlib.ticker import Formatter, LogLocator, MaxNLocator, NullLocator
 
 from ..words import number
 from .fonts import families
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLUE, RED, GREEN, PINK = "#0072B2", "#D55E00", "#009E73", "#CC79A7"
-INK, GREY, PALE = "#1A1A1A", "#666666", "#B4C4D0"
+INK, GREY, PALE = "#1A1A1A", "#666666", "#9FB3C2"
 # Series differ in their dashes too, so that no picture relies on colour alone.
 SERIES = [(RED, ()), (BLUE, (4, 1.5)), (GREEN, (1, 1.2)), (PINK, (5, 1, 1, 1)), (INK, (8, 2))]
 TEXT_SIZE = 13
@@ -52,6 +52,16 @@ class Picture(Figure):
         display({"text/html": words, "text/plain": self.description}, raw=True)
 
 
+class InFull(Formatter):
+    """Each tick carries its whole value. A multiplier in the corner is too easily missed."""
+
+    def __call__(self, x: float, pos: int | None = None) -> str:
+        figures, power = f"{x:.9e}".split("e")
+        ordinary = x == 0 or -3 <= int(power) < 6
+        text = number(x, 10) if ordinary else f"{float(figures):.10g}e{int(power)}"
+        return self.fix_minus(text)
+
+
 def plain(text: Text, size: float = TEXT_SIZE) -> Text:
     """Show a text letter for letter: a $ in a column name is not mathematics."""
     text.set(parse_math=False, fontfamily=families(text.get_text()), fontsize=size)
@@ -70,9 +80,9 @@ def dress(ax: Axes, title: str, xlabel: str, ylabel: str) -> Axes:
     plain(ax.set_ylabel(ylabel, labelpad=3))
     ax.spines[["top", "right"]].set_visible(False)
     ax.tick_params(labelsize=TEXT_SIZE - 1)
-    ax.ticklabel_format(scilimits=(-3, 5))
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        axis.set_major_formatter(InFull())
     return ax
 
 
@@ -84,15 +94,7 @@ def logarithmic(ax: Axes, which: str, low: float, high: float) -> None:
     wide = high > 3 * low
     axis.set_major_locator(LogLocator(subs=subs, numticks=6) if wide else MaxNLocator(4))
     axis.set_minor_locator(NullLocator())
-    axis.set_major_formatter(FuncFormatter(lambda value, _: tick(value)))
-
-
-def tick(value: float) -> str:
-    """A number short enough to stand beside an axis."""
-    if 1e5 <= value < 1e9 or 0 < value < 1e-3:
-        figures, power = f"{value:.2e}".split("e")
-        return f"{float(figures):g}e{int(power)}"
-    return number(value, 4)
+    axis.set_major_formatter(InFull())
 
 
 def legend(ax: Axes, **options: Any) -> None:

@@ -5,6 +5,7 @@ from itertools import cycle
 
 import numpy as np
 from matplotlib.axes import Axes
+from mpl_toolkits.mplot3d import Axes3D
 from numpy.typing import ArrayLike
 
 from ..curvature import Stability
@@ -18,7 +19,7 @@ from ..model import add_intercept, predict
 from ..plane import Plane
 from ..run import Run
 from ..words import count, listed, number, numbers
-from .explore.rates import explanation
+from .captions import explanation
 from .marks import Dots, Line, draw
 from .panels import (
     DASHED,
@@ -30,7 +31,20 @@ from .panels import (
     span,
     step_axis,
 )
-from .picture import BLUE, GREY, INK, RED, SERIES, Picture, dress, legend, logarithmic, plain, short
+from .picture import (
+    BLUE,
+    GREY,
+    INK,
+    RED,
+    SERIES,
+    InFull,
+    Picture,
+    dress,
+    legend,
+    logarithmic,
+    plain,
+    short,
+)
 
 MOST_DOTS = 2000
 Hypothesis = ArrayLike | Callable[[Array], ArrayLike]
@@ -42,15 +56,17 @@ def _figure(description: str, columns: int = 1, height: float = 4.0) -> tuple[Pi
     return picture, list(picture.subplots(1, columns, squeeze=False).flat)
 
 
-def _solid(description: str, names: Sequence[str], azimuth: float) -> tuple[Picture, Axes]:
+def _solid(description: str, names: Sequence[str], azimuth: float) -> tuple[Picture, Axes3D]:
     """A figure with three axes."""
     picture = Picture(description, (7.5, 5.2))
-    ax = picture.add_axes((0, 0.03, 0.95, 1.03), projection="3d", computed_zorder=False)
+    ax = Axes3D(picture, (0, 0.03, 0.95, 1.03), computed_zorder=False)
+    picture.add_axes(ax)
     ax.view_init(elev=20, azim=azimuth)
     ax.tick_params(labelsize=12)
     ax.locator_params(nbins=5)
     for axis, name in zip((ax.xaxis, ax.yaxis, ax.zaxis), names, strict=True):
         axis.labelpad = 9
+        axis.set_major_formatter(InFull())
         plain(axis.set_label_text(short(name)), 14)
     return picture, ax
 
@@ -121,12 +137,12 @@ def bowl(data: Dataset) -> Picture:
     for ring in rings[2::2]:
         ax.plot(*ring.T, floor, color=GREY, linewidth=1)
     ax.plot(*np.repeat(surface.bottom[:, None], 2, 1), [floor, surface.least], ":", color=INK)
-    ax.plot_surface(  # type: ignore[attr-defined]
+    ax.plot_surface(
         *rings.transpose(2, 0, 1), costs, cstride=2, rstride=1, color="#9CCBE8", edgecolor=BLUE,
         linewidth=0.5, alpha=0.55, shade=False,
     )  # fmt: skip
     ax.plot(*surface.bottom, surface.least, "*", color=INK, markersize=16)
-    ticks = [z for z in ax.get_zticks() if 0 <= z <= levels[-1]]  # type: ignore[attr-defined]
+    ticks = [z for z in ax.get_zticks() if 0 <= z <= levels[-1]]
     ax.set(zticks=ticks, zlim=(floor, levels[-1]))
     return picture
 
@@ -137,12 +153,12 @@ def plane(data: Dataset, theta: ArrayLike) -> Picture:
         raise InputError(f"A plane needs two features, but the data have {len(data.features)}.")
     theta, rows = as_theta(theta, 3), some_rows(len(data.y), 400)
     picture, ax = _solid(
-        f"The samples as dots in three dimensions, each tied to the plane {equation(theta, data, 3)}.",
+        f"The samples as dots in space, each tied to the plane {equation(theta, data, 3)}.",
         [*data.features, data.target],
         azimuth=-50,
     )
     x1, x2, h = heights(lambda x: theta[0] + theta[1:] @ x, [span(x) for x in data.X.T], 7)
-    ax.plot_surface(  # type: ignore[attr-defined]
+    ax.plot_surface(
         *np.meshgrid(x1, x2), h, color=RED, alpha=0.22, edgecolor=RED, linewidth=0.5, shade=False
     )
     X, y = data.X[rows], data.y[rows]
@@ -197,7 +213,7 @@ def rates(data: Dataset, alphas: ArrayLike) -> Picture:
         raise InputError(f"There is room for five rates side by side, not {len(alphas)}.")
     view, stability = Plane(surface), Stability.of(surface)
     names = [explanation(stability, alpha)[0] for alpha in alphas]
-    kinds = [f"{name} at α = {number(alpha, 3)}" for name, alpha in zip(names, alphas, strict=True)]
+    kinds = [f"{name} at α = {number(alpha)}" for name, alpha in zip(names, alphas, strict=True)]
     picture = Picture(
         f"The first steps of descent, above, and their cost, below: {listed(kinds)}.",
         (10, 4.8),
@@ -207,7 +223,7 @@ def rates(data: Dataset, alphas: ArrayLike) -> Picture:
     for (top, bottom), alpha, name in zip(axes.T, alphas, names, strict=True):
         run = descend_bowl(surface, alpha, 12)
         panel = FirstStepsPanel(
-            top, view, view.window(run.thetas[0]), f"α = {number(alpha, 3)}\n{name}"
+            top, view, view.window(run.thetas[0]), f"α = {number(alpha)}\n{name}"
         )
         draw([panel.floor(run.thetas)[0], *panel.marks(run.thetas)])
         dress(bottom, "", "step", "cost J").set(

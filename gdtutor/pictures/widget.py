@@ -83,18 +83,19 @@ class Explorer(widgets.VBox):
     def _arrange(self) -> None:
         extras = [self.box] * self._main.typed + self.switches
         if self._main.player:
-            last = len(self._main.values) - 1
-            play = widgets.Play(value=self._main.index, max=last, interval=250, show_repeat=False)
+            end = len(self._main.values) - 1
+            play = widgets.Play(value=self._main.index, max=end, interval=250, show_repeat=False)
             widgets.jslink((self.sliders[0], "index"), (play, "value"))
             extras.insert(0, play)
-        rows = [_styled(widgets.HBox(row), "gd-controls") for row in (self.sliders[1:], extras)]
-        stage = widgets.VBox([self._backdrop, _styled(self.pages, "gd-pages")])
+        others, last = (_styled(widgets.HBox(row), "gd-row") for row in (self.sliders[1:], extras))
+        stage = _styled(widgets.VBox([self._backdrop, _styled(self.pages, "gd-pages")]), "gd-stage")
+        # The ruler has to touch the main slider. Without one, all the sliders sit together.
+        ruled = self._main.ticks or self._main.typed
         self.children = [
             widgets.HTML(f"<style>{STYLE}</style>", layout={"display": "none"}),
             _styled(self.sliders[0], "gd-main"),
-            *[self._ruler] * bool(self._main.ticks or self._main.typed),
-            _styled(stage, "gd-stage"),
-            *rows,
+            *([self._ruler, stage, others] if ruled else [others, stage]),
+            last,
         ]
         self.add_class("gd-explorer")
 
@@ -194,6 +195,9 @@ class Explorer(widgets.VBox):
             bundle = super()._repr_mimebundle_(**options) | {"image/png": png, "text/plain": words}
             if os.environ.get("GDTUTOR_EXPORT"):
                 bundle[FLIPBOOK] = self.scene.flipbook()
+                bundle[FLIPBOOK]["fixed"] += [
+                    f"{box.description}: {'on' if box.value else 'off'}" for box in self.switches
+                ]
         return bundle, {"image/png": {"alt": words}}
 
     def __repr__(self) -> str:

@@ -9,6 +9,7 @@ import ipywidgets as widgets
 from ...dataset import Dataset
 from ...inputs import InputError
 from ...tables import Table, read
+from ...words import number
 
 
 class Chooser(widgets.VBox):
@@ -75,7 +76,16 @@ class Chooser(widgets.VBox):
 
     def _report(self, problem: str) -> None:
         self._problem = problem
-        self.summary.value = f'<pre style="white-space:pre-wrap">{html.escape(repr(self))}</pre>'
+        lines = [repr(self)]
+        if not problem:  # a glimpse of the values tells apart columns that have no names
+            data = self._data
+            lines.append("\nThe first rows:")
+            for name, column in zip(
+                [*data.features, data.target], [*data.X.T, data.y], strict=True
+            ):
+                lines.append(f"  {name}: {'   '.join(number(value, 6) for value in column[:4])}")
+        text = html.escape("\n".join(lines))
+        self.summary.value = f'<pre style="white-space:pre-wrap;line-height:1.4">{text}</pre>'
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         words = "In JupyterLab, an Upload button and a choice of columns appear here."

@@ -48,9 +48,10 @@ def valley_to_bowl() -> Explorer:
         run = descend_bowl(bowl, stability.overshoot, 5000)
         marks: list[Mark] = [Dots(left, z[:, 0], data.y, BLUE, 4.5)]
         rings = plane.rings(bowl.least + np.array([1, 4, 9, 16, 25, 36]) * 1.1, points=70)
-        marks += [Line(right, *ring.T, PALE, width=1.4) for ring in rings]
+        marks += [Line(right, x, y, PALE, width=1.4) for x, y in rings.transpose(0, 2, 1)]
+        x, y = (plane.bottom + STAR).T
         marks += [
-            Line(right, *(plane.bottom + STAR).T, INK, width=3),
+            Line(right, x, y, INK, width=3),
             *trail(right, run.thetas[:21]),
         ]
         caption = (
@@ -92,15 +93,15 @@ def polynomial_degree() -> Explorer:
         x, y, curves, misses = fits.x, fits.y, fits.curves, fits.misses
         trained, tested = misses[degree - 1]
         marks: list[Mark] = [Dots(left, x, y, BLUE, 7), Line(left, xs, curves[degree - 1](xs), RED)]
-        marks += [Line(right, degrees, misses[:, 0], BLUE), Dots(right, degree, trained, BLUE, 11)]
-        marks += [Line(right, degrees, misses[:, 1], GREEN, DASHED)]
+        so_far, (training, testing) = degrees[:degree], misses[:degree].T
+        marks += [Line(right, so_far, training, BLUE), Dots(right, degree, trained, BLUE, 11)]
+        marks += [Line(right, so_far, testing, GREEN, DASHED)]
         marks += [Dots(right, degree, min(tested, 99), GREEN, 10, square=True)]
         if tested > 100:
-            marks.append(Label(right, 0.65, 0.8, "off the chart ↑"))
+            marks.append(Label(right, 0.8, 0.55, "test: off the chart"))
         caption = (
             f"It misses the {m} training cars by {number(trained, 3)} mpg, and the "
-            f"{len(test.y)} test cars by {number(tested, 3)} mpg. "
-            f"Degree {misses[:, 1].argmin() + 1} does best on the test cars."
+            f"{len(test.y)} test cars by {number(tested, 3)} mpg."
         )
         return Frame(marks, f"Degree {degree}.", caption)
 

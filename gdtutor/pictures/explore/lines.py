@@ -8,12 +8,13 @@ from ...curvature import Stability
 from ...descent import descend_bowl
 from ...inputs import InputError, whole
 from ...words import number, numbers
+from ..captions import explanation
 from ..marks import Dots, Line, Mark
 from ..panels import DASHED, ContourPanel, FitPanel, cost_marks, cost_panel, food_truck, grid
 from ..picture import BLUE, GREY, INK, RED, dress
 from ..scene import Frame, Scene, Slider, rounded, stops
 from ..widget import Explorer
-from .rates import MOST_STEPS, explanation, rate_slider
+from .rates import MOST_STEPS, rate_slider
 
 
 def line_by_hand() -> Explorer:
@@ -31,7 +32,7 @@ def line_by_hand() -> Explorer:
     )
     x, gaps = np.repeat(data.X[:, 0], 3), np.full(len(data.y), np.nan)
 
-    def frame(theta0: float, theta1: float) -> Frame:
+    def frame(theta1: float, theta0: float) -> Frame:
         theta = np.array([theta0, theta1])
         strokes = np.column_stack([data.y, fit.X @ theta, gaps]).ravel()
         marks = [Line(left, x, strokes, GREY, width=0.8), *fit.marks(theta)]
@@ -39,7 +40,7 @@ def line_by_hand() -> Explorer:
         line = f"h(x) = {number(theta0)} {'-' if theta1 < 0 else '+'} {number(abs(theta1))} x"
         return Frame(marks, f"Cost J = {plane.bowl.cost(theta):.2f}", f"for the line {line}")
 
-    sliders = [Slider("θ₀", stops(-10, 6, 80), 0.0), Slider("θ₁", stops(-0.5, 2.5, 150), 0.0)]
+    sliders = [Slider("θ₁", stops(-0.5, 2.5, 151), 0.0), Slider("θ₀", stops(-10, 6, 81), 0.0)]
     return Explorer(lambda: Scene(picture, sliders, frame))
 
 
@@ -72,11 +73,13 @@ def slope() -> Explorer:
         marks += [Dots(right, theta1, cost, size=12)]
         if abs(rise) < 1e-9:
             return Frame(
-                marks, "Slope 0.", f"The tangent is level. This is the bottom: J = {cost:.2f}."
+                marks,
+                "The cost's slope is 0.",
+                f"The tangent is level. This is the bottom: J = {cost:.2f}.",
             )
         sign, way = ("negative", "right: raise") if rise < 0 else ("positive", "left: lower")
-        caption = f"J = {cost:.2f}. The slope is {sign}, so downhill is to the {way} θ₁."
-        return Frame(marks, f"Slope {number(rise, 3)}.", caption)
+        caption = f"That is {sign}, so downhill is to the {way} θ₁. Here J = {cost:.2f}."
+        return Frame(marks, f"The cost's slope is {number(rise, 3)}.", caption)
 
     sliders = [Slider("θ₁", [*stops(-0.2, 1.8, 40), bowl.bottom[0]], 0.0)]
     return Explorer(lambda: Scene(picture, sliders, frame))
@@ -98,8 +101,8 @@ def one_parameter() -> Explorer:
     def frame(alpha: float) -> Frame:
         run = descend_bowl(bowl, alpha, steps)
         marks: list[Mark] = []
-        for ax, x, y in [(left, run.thetas, run.costs), (right, range(run.steps + 1), run.thetas)]:
-            x, y = np.ravel(x), np.ravel(y)
+        thetas, order = run.thetas[:, 0], np.arange(run.steps + 1.0)
+        for ax, x, y in [(left, thetas, run.costs), (right, order, thetas)]:
             marks += [Line(ax, x, y, RED, width=1.4), Dots(ax, x, y, size=7)]
         name, why = explanation(stability, alpha, "bottom")
         factor = number(round(stability.factor(alpha), 12), 4)

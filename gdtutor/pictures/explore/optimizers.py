@@ -148,5 +148,5 @@ def race(runs: dict[str, Run], data: Dataset) -> Explorer:
         return Frame(marks, f"Pass {done}.", f"Cost above the least, best first: {caption}.")
 
     shown = np.unique(np.r_[np.arange(min(last, 10)), np.linspace(0, last, 41).round()])
-    sliders = [Slider("passes", shown.astype(int).tolist(), 0, player=True)]
+    sliders = [Slider("passes", shown.astype(int).tolist(), last // 10, player=True)]
     return Explorer(lambda: Scene(picture, sliders, frame))

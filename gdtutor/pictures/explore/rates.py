@@ -1,6 +1,7 @@
 """The learning-rate explorer."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,9 +13,9 @@ from ...diagnosis import diagnose
 from ...inputs import Array, InputError, as_theta, positive, whole
 from ...model import add_intercept
 from ...plane import Plane
-from ...run import Run
 from ...tables import load
-from ...words import count, number, numbers
+from ...words import number
+from ..captions import comparison, explanation, progress
 from ..marks import Label, Mark
 from ..panels import (
     DASHED,
@@ -60,7 +61,11 @@ def learning_rate(
             alpha = 0.01
     diagnosis = diagnose(data)
     most = MOST_STEPS if step is None else MOST_OWN_STEPS
-    steps = whole((1500 if step is None else 20) if steps is None else steps, "steps", least=1)
+    steps = whole(
+        (1500 if step is None else FirstStepsPanel.STEPS) if steps is None else steps,
+        "steps",
+        least=1,
+    )
     if steps > most:
         raise InputError(f"This explorer draws up to {most:,} steps, not {steps:,}.")
     zeros = np.zeros(len(data.features) + 1)
@@ -94,7 +99,7 @@ def learning_rate(
         highest = path.highest + 3 * bowl.cost(first)
         curve = cost_panel(axes[3], bowl.least, highest, int(max(sliders[1].values)))
 
-        def picture_of(thetas: Array, costs: Array, *style: object) -> list[Mark]:
+        def picture_of(thetas: Array, costs: Array, *style: Any) -> list[Mark]:
             return [
                 *fit.marks(to_raw(thetas[-1]), *style),
                 *path.marks(thetas, *style),
@@ -118,7 +123,7 @@ def learning_rate(
                 return Frame(drawn, headline, f"{why} {result}" if explained else result)
             own, trouble = follow(run.thetas[0], alpha, run.steps)
             drawn += picture_of(own, bowl.costs(own), GREEN, DASHED)
-            drawn.append(Label(axes[1], 0.68, 1.08, "● correct   ■ yours (dashed)"))
+            drawn.append(Label(axes[1], 0.68, 1.08, "● correct, ■ yours"))
             return Frame(drawn, headline, trouble or comparison(own, run.thetas))
 
         return Scene(picture, sliders, frame)
@@ -138,60 +143,6 @@ def rate_slider(stability: Stability, alpha: float | None, marks: bool = True) -
         nearest = int(np.argmin(abs(np.log(values) - np.log(familiar))))
         if values[0] < familiar < values[-1] and values[nearest] not in (unit, stability.limit):
             values[nearest] = familiar
-    ticks = {unit: f"1/L = {number(unit, 3)}", stability.limit: f"2/L = {number(2 * unit, 3)}"}
+    ticks = {unit: f"1/L = {number(unit, 4)}", stability.limit: f"2/L = {number(2 * unit, 4)}"}
     alpha = values[30] if alpha is None else positive(alpha, "alpha")
     return Slider("α", values, alpha, ticks if marks else {}, typed=True)
-
-
-def explanation(
-    stability: Stability, alpha: float, bottom: str = "valley floor"
-) -> tuple[str, str]:
-    """What this rate does, in a word, and why."""
-    factor, regime = stability.factor(alpha), stability.regime(alpha)
-    digits = next((d for d in range(3, 13) if number(-factor, d) != "1"), 3)  # 1.0001 is not 1
-    swing, share = number(abs(factor), digits), number(100 * alpha * stability.steepest, 3)
-    if regime == "diverges":
-        return (
-            "diverging",
-            f"Above 2/L, each step crosses the {bottom} and lands {swing} times as far out.",
-        )
-    if regime == "edge":
-        return (
-            "on the edge",
-            f"At 2/L, each step crosses the {bottom} and lands just as far out, for ever.",
-        )
-    if regime == "zigzag":
-        return "zigzag", (
-            f"Above 1/L, each step crosses the {bottom}. "
-            f"It lands only {swing} times as far out, so the swings die away."
-        )
-    if factor < 1e-12:
-        return "smooth", f"At 1/L, the first step lands exactly on the {bottom}."
-    name, where = ("crawling", "Far below") if factor > 0.9 else ("smooth", "Below")
-    return (
-        name,
-        f"{where} 1/L, each step goes {share}% of the way to the {bottom}, never across it.",
-    )
-
-
-def progress(run: Run, least: float, show_theta: bool = False, explained: bool = True) -> str:
-    """Where a run has got to."""
-    digits = 2 if run.outcome == "diverged" else 5
-    theta = f"θ = {numbers(run.theta, min(digits, 4))} and " if show_theta else ""
-    where = f"After {count(run.steps, 'step')}, {theta}J = {number(run.cost, digits)}"
-    if not explained or run.outcome == "diverged":
-        return f"{where}."
-    if run.outcome == "converged":
-        return f"{where}: converged."
-    return f"{where}, still {number(run.cost - least, 2)} above the least possible."
-
-
-def comparison(own: Array, correct: Array) -> str:
-    """Where a learner's path first leaves the correct one."""
-    for t, (mine, right) in enumerate(zip(own, correct, strict=False)):
-        if abs(mine - right).max() > 1e-6 * abs(correct[: t + 1]).max():
-            return (
-                f"Your path leaves the correct one at step {t}: "
-                f"you have θ = {numbers(mine)}, and it should be {numbers(right)}."
-            )
-    return "Your path lies exactly on the correct one."

@@ -8,7 +8,7 @@ from ...functions import Function
 from ...inputs import InputError, as_theta, positive, whole
 from ...rules import Rule
 from ...words import count, number, numbers
-from ..marks import Dots, Line, trail
+from ..marks import Dots, Line, Mark, trail
 from ..panels import grid, landscape_panel, span
 from ..picture import INK, dress
 from ..scene import Frame, Scene, Slider, rounded, stops
@@ -43,13 +43,13 @@ def landscape(
     right.set(xlim=span([0, steps], 0.02), ylim=span([np.nanmin(z), np.nanquantile(z, 0.85)]))
 
     def frame(theta0: float, theta1: float, alpha: float) -> Frame:
-        marks = [Dots(left, theta0, theta1, INK, 9, square=True)]
+        marks: list[Mark] = [Dots(left, theta0, theta1, INK, 9, square=True)]
         headline = f"From {numbers([theta0, theta1])}:"
         try:
             run = minimize(f, grad, [theta0, theta1], alpha, steps, rule=rule)
         except InputError as error:
-            return Frame([*marks], headline, f"descent cannot start here. {error}")
-        curve = [
+            return Frame(marks, headline, f"descent cannot start here. {error}")
+        curve: list[Mark] = [
             Line(right, range(run.steps + 1), run.costs),
             Dots(right, run.steps, run.cost, size=9),
         ]
@@ -61,8 +61,8 @@ def landscape(
 
     minimize(f, grad, first, alpha, 1, rule=rule)  # refuse a faulty f, grad or rule here and now
     sliders = [
-        Slider("start θ₀", stops(*ends[0], 60), first[0]),
-        Slider("start θ₁", stops(*ends[1], 60), first[1]),
+        Slider("start θ₀", stops(*left.get_xlim(), most=60), first[0]),
+        Slider("start θ₁", stops(*left.get_ylim(), most=60), first[1]),
         Slider("α", rounded(alpha * np.geomspace(0.1, 10, 21), 2), alpha),
     ]
     return Explorer(lambda: Scene(picture, sliders, frame))
