@@ -1,0 +1,11 @@
+# From this folder:  conda env create -f environment.yml  (or micromamba, or mamba).
+# The libraries are listed once, in pyproject.toml.
+name: gdtutor
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - pip
+  - pip:
+      - -e .[test]
