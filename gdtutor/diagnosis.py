@@ -52,7 +52,9 @@ class Diagnosis:
         rank = self.standardized.rank
         flat = V[:rank][(s[0] / s[:rank]) ** 2 >= NARROW]
         weights = np.linalg.norm(flat, axis=0)
-        return self._names(np.flatnonzero(weights > weights.max() / 100))
+        # Bystanders get a weight too, which shrinks as the dependence gets closer.
+        least_share = np.clip(10 * s[rank - 1] / s[0], 0.01, 0.1)
+        return self._names(np.flatnonzero(weights > least_share * weights.max()))
 
     @property
     def warnings(self) -> list[str]:

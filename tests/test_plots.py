@@ -87,6 +87,7 @@ def test_ticks_carry_their_whole_value(scale):
     figure = gd.plot.data(gd.Dataset([1, 2, 3], np.array([-1, 0, 2]) * scale))
     figure.draw_without_rendering()
     axis = figure.axes[0].yaxis
-    shown = [label.get_text().replace(",", "").replace("−", "-") for label in axis.get_ticklabels()]
+    shown = [label.get_text().replace("−", "-") for label in axis.get_ticklabels()]
+    shown = [text.replace("k", "e3").replace("M", "e6") for text in shown]
     assert np.array(shown, dtype=float) / scale == approx(axis.get_ticklocs() / scale)
     assert "0" in shown and not axis.get_offset_text().get_text()

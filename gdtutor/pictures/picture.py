@@ -13,7 +13,6 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.ticker import Formatter, LogLocator, MaxNLocator, NullLocator
 
-from ..words import number
 from .fonts import families
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
@@ -53,12 +52,16 @@ class Picture(Figure):
 
 
 class InFull(Formatter):
-    """Each tick carries its whole value. A multiplier in the corner is too easily missed."""
+    """Each tick carries its whole value, as in 200k. A corner's multiplier is easily missed."""
 
     def __call__(self, x: float, pos: int | None = None) -> str:
-        figures, power = f"{x:.9e}".split("e")
-        ordinary = x == 0 or -3 <= int(power) < 6
-        text = number(x, 10) if ordinary else f"{float(figures):.10g}e{int(power)}"
+        figures, exponent = f"{x:.9e}".split("e")
+        power = int(exponent)
+        if -3 <= power < 9:
+            unit, letter = (1e6, "M") if power >= 6 else (1e3, "k") if power >= 4 else (1, "")
+            text = f"{x / unit + 0.0:.10g}{letter}"
+        else:
+            text = f"{float(figures):.10g}e{power}"
         return self.fix_minus(text)
 
 
