@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import gdtutor as gd
-from gdtutor.tables import read, shortcut, sources
+from gdtutor.tables import cells, read, shortcut, sources
 
 ROWS = [[50, 1, 100.5], [62.5, 2, 1250], [80, 4, -30]]
 BODY = "50,1,100.5\n62.5,2,1250\n80,4,-30\n"
@@ -55,6 +55,19 @@ SAME_AS_CLEAN = {
     "subtotal": "town,size,rooms,price\nA,50,1,100.5\nTotal,50,1,100.5\nB,62.5,2,1250\nC,80,4,-30",
     "note beside a row": CLEAN.replace("1250", "1250,check this"),
     "row numbers from R": '"size" "rooms" "price"\n"1" 50 1 100.5\n"2" 62.5 2 1250\n"3" 80 4 -30\n',
+    "row names from R": '"size" "rooms" "price"\n"a b" 50 1 100.5\n"c" 62.5 2 1250\n"d" 80 4 -30',
+    "printed by pandas": pd.DataFrame(ROWS, columns=["size", "rooms", "price"]).to_string(),
+    "header lined up with tabs": CLEAN.replace("size,", "size,,").replace(",", "\t"),
+    "more settings than samples": "Gain,2\nRange,10\nPoints,3\nStep,0.5\nRuns,1\n\n" + CLEAN,
+    "long preamble between spaces": "Data: 1 Response Variable (y)\n2 Predictor Variables (x)\n"
+    "Average Level of Difficulty\nCertified Values (lines 31 to 45)\nRegression 1 40.7 40.7 298.6\n"
+    "\nData:    " + CLEAN.replace(",", " "),
+    "merged header": "No,Flat,,price\n,size,rooms,\n1,50,1,100.5\n2,62.5,2,1250\n3,80,4,-30\n",
+    "merged header with a long lower row": "Flat,,price\nsize,rooms,\n" + BODY,
+    "tickets": "size,rooms,price,ticket\n50,1,100.5,A/5 21171\n62.5,2,1250,PC 17599\n80,4,-30,113\n"
+    "?,1,1,373450\n?,1,1,330877\n",
+    "Chinese years": "年,size,rooms,price\n2019年,50,1,100.5\n2020年,62.5,2,1250\n2021年,80,4,-30",
+    "reais": EUROPEAN.replace("1250", "R$ 1.250,00"),
     "Unicode digits": CLEAN.replace("-30", "−３０"),
     "currency": CLEAN.replace("100.5", "$100.50").replace("1250", "$1250").replace("-30", "($30)"),
     "text and dates": "size,rooms,price,street,sold,new\n50,1,100.5,12 Elm St,2024-01-31,TRUE\n"
@@ -90,6 +103,9 @@ REFUSED = {
     "a;b\n1;2.104\n2;1.600\n": "row 2, holds '2.104', which could mean 2.104 or 2104",
     "a\tb\n1\t2,104\n2\t1,600\n": "could mean 2104 or 2.104",
     'a,b,c\n1,2,x\n3,4,"y\n5,6,z\n7,8,z\n': "row 3 opens a quote",
+    "x,1,2,3,4,5\ny,2,4,5,8,9\n": "a variable in each row, such as 'x'",
+    "x,y\n1,1,200\n2,1,500\n3,2,100\n": "row 2 has more than the table's 2 cells",
+    CLEAN.replace("1250", "12\x0050"): "holds NUL characters",
     "a,b,c\n1,,3\n4,5,\n7,,9\n": "Every row .* b and c",
 }
 
@@ -144,8 +160,28 @@ def test_a_measurement_under_an_index_like_name_is_a_feature():
     assert load("NO,index,y\n15,103,7\n9,110,1\n31,96,2\n").features == ["NO", "index"]
 
 
+def test_a_guess_at_the_header_is_shown():
+    assert "Rows 1 and 2 are read as one header." in load(SAME_AS_CLEAN["merged header"]).notes
+    assert "one name short" in repr(load(SAME_AS_CLEAN["printed by pandas"]))
+
+
+def test_row_numbers_may_be_shuffled_but_do_not_repeat():
+    assert load("No,x,y\n3,5,7\n1,3,1\n4,8,2\n2,1,1\n").features == ["x"]
+    assert load("NO,y\n2,7\n3,1\n3,2\n4,1\n2,5\n").features == ["NO"]
+
+
+@pytest.mark.parametrize(
+    ("top", "names"),
+    [("t (s) v [m/s]", ["t (s)", "v [m/s]"]), ("floor area   price", ["floor area", "price"])],
+)
+def test_names_with_spaces_between_spaces(top, names):
+    data = load(f"{top}\n1 2.5\n3 4\n")
+    assert [*data.features, data.target] == names
+
+
 def test_an_unlabelled_sum_is_left_out_but_a_category_is_not():
     assert load("x,y\n1,5\n2,3\n4,1\n3,3\n10,12\n").y.tolist() == [5, 3, 1, 3]
+    assert load("x,y\n1,2\n2,4\n3,6\n4,8\n10,20\n").y.tolist() == [2, 4, 6, 8, 20]
     assert load("state,x,y\naverage,1,5\ngood,2,3\naverage,4,1\n").y.tolist() == [5, 3, 1]
 
 
@@ -167,7 +203,8 @@ def test_numbers_as_column_names():
     assert rows(load(years, target=2019)) == [[6, 5], [9, 7]]
     assert load("2019,2020\n5,6\n7,9\n", header=False).y.tolist() == [2020, 6, 9]
     assert load("400,550\n5,6\n7,9\n", header=1).target == "550"
-    assert rows(load(pd.DataFrame(ROWS).to_csv())) == ROWS
+    for index in (True, False):
+        assert rows(load(pd.DataFrame(ROWS).to_csv(index=index))) == ROWS
 
 
 def test_choosing_columns():
@@ -275,6 +312,15 @@ def test_bundled_sets_need_only_numpy():
     code = "import sys, gdtutor; gdtutor.load('cars'); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"pandas", "charset_normalizer", "python_calamine", "matplotlib"} & set(modules)
+
+
+@pytest.mark.parametrize("line", ['2.5,"1,234.5"', "2,5;1.234,5", "2,5;1\u202f234,5"])
+def test_a_long_file_with_thousands_is_not_read_cell_by_cell(line):
+    body = "".join(line.replace("234", f"{i:03}") + "\n" for i in range(1000)) * 5
+    cells.reading.cache_clear()
+    data = load(("x;y\n" if ";" in line else "x,y\n") + body)
+    assert data.y.tolist() == [1000.5 + i for i in range(1000)] * 5
+    assert cells.reading.cache_info().misses < 500
 
 
 def test_a_long_file_by_path(tmp_path, monkeypatch):

@@ -54,7 +54,7 @@ def test_numbers_come_back_exactly(values, separator, mark, style, title):
 @given(
     separators,
     st.sampled_from(["\n", "\r\n", "\r"]),
-    st.sampled_from(["{}", "{}.25", "{},25", "{}.125"]),
+    st.sampled_from(["{}", "{}.25", "{},25", "{}.125", "{},125", "{},125.5", "{}.125,5"]),
     st.lists(st.tuples(st.integers(1, 320), st.integers(0, 3), odd_cells), max_size=3),
 )
 @example(",", "\n", "{}.125", [(51, 0, "1,5")])

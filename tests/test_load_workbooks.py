@@ -45,6 +45,14 @@ def test_a_date_or_truth_value_is_not_a_number(cell):
         gd.load(saved(flats=[*TABLE, [5, cell]]))
 
 
+def test_formulas_that_were_never_calculated():
+    file = saved(flats=[["x", "y", "z"], [1, 2, "=A2*B2"], [3, 5, "=A3*B3"]])
+    with pytest.raises(gd.InputError, match="column 'z' has no values.*never calculated"):
+        gd.load(file)
+    assert gd.load(file, "y", "x").y.tolist() == [2, 5]
+    assert gd.load(saved(flats=[["x", "y", "z"], [1, 2], [3, 5]])).target == "y"
+
+
 def test_sheets():
     file = saved(notes=[["Read me"]], blank=[], first=TABLE, second=[["a", "b"], [1, 7], [2, 8]])
     assert gd.load(file).source.endswith("sheet 'first'")

@@ -25,10 +25,11 @@ WITH_POINT = re.compile(
     rf"[+-]?(?:(?:{WHOLE_PART % ','}|[1-9]\d?(?:,\d\d)+,\d{{3}})(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?"
 )
 WITH_COMMA = re.compile(rf"[+-]?(?:{WHOLE_PART % '.'})(?:,\d+)?(?:e[+-]?\d+)?")
-SYMBOL = re.compile(r"([+-]?) ?([$€£¥₹₩]) ?(.+)|(.+?) ?([$€£¥₹₩%])")
+SYMBOL = re.compile(r"([+-]?) ?([a-z]{0,2}\$|[€£¥₹₩]) ?(.+)|(.+?) ?([$€£¥₹₩%])")
 IN_BRACKETS = re.compile(r"([$€£¥₹₩]?) ?\((.+)\)")
 ODD_NEGATIVE = re.compile(r"\(\d[\d.,]*%?\)|\d[\d.,]*-")
 WITH_UNIT = re.compile(
+    r"(?!(?:19|20)\d\d年$)"  # a year
     r"(?:[<>~≈]|[a-z]{0,2}[$€£¥]|usd|eur|gbp|rmb|rs\.?)? ?[+-]?\d[\d.,]* ?"
     r"(?!(?:st|nd|rd|th|am|pm|月|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)$)"
     r"((?:(?:sq\.?|square|cubic|us) )?(?:[^\W\d]|[°℃℉㎡'\"*])(?:[^\W\d]|[/.]){0,9}|[ck]?m[23]|)"
@@ -58,11 +59,18 @@ def shown(cell: Cell) -> str:
     return " ".join(str(cell).replace("\ufeff", "").split())
 
 
+def to_float(digits: str, mark: str) -> float:
+    """The value of a match of WITH_POINT or WITH_COMMA."""
+    digits = digits.replace(" ", "").replace("'", "")
+    return float(digits.replace("," if mark == "." else ".", "").replace(",", "."))
+
+
 @lru_cache(maxsize=4096, typed=True)
 def reading(cell: Cell) -> Reading:
     if isinstance(cell, float):
         return Reading(GAP if math.isnan(cell) else NUMBER, cell, cell)
-    text = str(cell).translate(TO_ASCII).strip().lower().removeprefix("'")
+    cell = str(cell)  # pandas leaves truth values and huge integers as they are
+    text = (cell if cell.isascii() else cell.translate(TO_ASCII)).strip().lower().removeprefix("'")
     if text in MISSING:
         return Reading(GAP)
     if text.lstrip("+-") in ("inf", "infinity", "∞"):
@@ -74,9 +82,9 @@ def reading(cell: Cell) -> Reading:
         digits, unit = parts[4] or parts[1] + parts[3], parts[2] or parts[5]
     point = comma = math.nan
     if WITH_POINT.fullmatch(digits):
-        point = float(digits.replace(",", "").replace(" ", "").replace("'", ""))
+        point = to_float(digits, ".")
     if WITH_COMMA.fullmatch(digits):
-        comma = float(digits.replace(".", "").replace(" ", "").replace("'", "").replace(",", "."))
+        comma = to_float(digits, ",")
     if not (math.isnan(point) and math.isnan(comma)):
         scale = 100 if unit == "%" else 1
         return Reading(NUMBER, point / scale, comma / scale, unit)
@@ -92,11 +100,11 @@ def kind(cell: Cell) -> int:
     return reading(cell).kind
 
 
-def proofs(cells: Iterable[Cell]) -> Counter[str]:
+def proofs(readings: Iterable[Reading]) -> Counter[str]:
     """For each decimal mark, the cells that need it: 1.5 needs a point, 1.234 does not."""
     return Counter(
         "." if math.isnan(r.comma) else ","
-        for r in map(reading, cells)
+        for r in readings
         if math.isnan(r.point) != math.isnan(r.comma)
     )
 
@@ -104,5 +112,5 @@ def proofs(cells: Iterable[Cell]) -> Counter[str]:
 def usual_mark(rows: Iterable[Iterable[Cell]]) -> str | None:
     """The decimal mark that the first rows agree on. One slip among many rows proves nothing."""
     first = list(islice(rows, 50))
-    proof = proofs(cell for row in first for cell in row)
+    proof = proofs(reading(cell) for row in first for cell in row)
     return min(proof) if len(proof) == 1 and 10 * proof.total() >= len(first) else None

@@ -15,7 +15,8 @@ Cells = NDArray[Any]  # floats where the source has already settled that, otherw
 Kinds = NDArray[np.int8]
 
 TRUTH = {"true": 1.0, "false": 0.0}
-DATE_OR_TIME = re.compile(r"\d{1,4}([-/.年]\w{1,3}[-/.月]\d|:\d\d)")
+CODE = re.compile(r"([A-Z][A-Z./\d]*?)[ -]?\d+")
+DATE_OR_TIME = re.compile(r"\d{1,4}([-/.]\w{1,3}[-/.]\d|年|:\d\d)")
 DATE_NAME = re.compile(r"(?i)(.*[ _])?(date|datum|fecha|日期)")
 ID_NAME = re.compile(r"(?i:(.*[ _.-])?id|unnamed: \d+)|.*[a-z]I[dD]|.*(序号|编号|学号|行号)")
 COUNTER_NAME = re.compile(
@@ -35,6 +36,10 @@ def kinds_of(cells: Cells) -> Kinds:
 
 def holds_numbers(cells: Cells, kinds: Kinds) -> bool:
     """Are half of the filled cells numbers? 12 kg counts, but not among codes like 12A, 7F, 3C."""
+    # Among tickets like PC 17599 and A/5 21171, a plain 113803 is a ticket too.
+    codes = [code[1] for cell in cells[kinds == TEXT][:1000] if (code := CODE.fullmatch(str(cell)))]
+    if len(set(codes)) > 1 and 10 * len(codes) >= min(len(cells), 1000):
+        return False
     numbers = np.count_nonzero(kinds == NUMBER)
     measures = cells[kinds == MEASURE]
     if len({reading(cell).unit for cell in measures}) <= 3:
@@ -75,8 +80,9 @@ def number_column(
         " empty it, or choose other columns with target= and features=[...]."
     )
     if cells.dtype == object:
-        kinds, point, comma, units = map(np.array, zip(*map(reading, cells), strict=True))
-        proof, two_ways = proofs(cells), (point < comma) | (point > comma)
+        readings = list(map(reading, cells))
+        kinds, point, comma, units = map(np.array, zip(*readings, strict=True))
+        proof, two_ways = proofs(readings), (point < comma) | (point > comma)
         proven = 10 * proof.total() > two_ways.sum()
         mark = decimal or (max(".,", key=proof.__getitem__) if proven else file_mark)
         values = comma if mark == "," else point
@@ -124,5 +130,12 @@ def not_a_measurement(heading: str, values: Array, first: bool) -> str:
     if DATE_NAME.fullmatch(heading):
         # Written as 20240131, or as a spreadsheet's count of days since 1900.
         return "dates or times" if filled.min() > 20_000 else ""
-    counts = 2 * np.count_nonzero(np.diff(filled) == 1) >= len(filled) - 1
-    return "row numbers" if counts or labels and np.diff(np.sort(filled)).all() else ""
+    ordered = np.sort(filled)  # the rows may have been sorted or shuffled since they were numbered
+    numbered = counts_up(filled) or counts_up(ordered) or labels and np.diff(ordered).all()
+    return "row numbers" if numbered else ""
+
+
+def counts_up(values: Array) -> bool:
+    """Are half of the steps +1? A repeat counts against it, since 2, 3, 3, 4 is not a count."""
+    steps = np.diff(values)
+    return bool(2 * (np.sum(steps == 1) - np.sum(steps == 0)) >= len(steps))

@@ -31,33 +31,76 @@ class Layout(NamedTuple):
 
 def layout(source: str, top: Sequence[Row], header: int | None, spaced: bool = False) -> Layout:
     """`spaced` says that spaces separate the cells, so a title falls apart into many."""
-    sample = [row for row in top[header or 0 :] if any(kind(cell) >= MEASURE for cell in row)][-40:]
+    sample = typical_rows(top[header or 0 :])
     if not sample:
         below = f" below row {header}" if header else ""
         where = f" in its first {TOP} rows" if len(top) >= TOP else ""
         raise InputError(f"{source} has no rows of numbers{below}{where}.")
-    width = Counter(map(len, reversed(sample))).most_common(1)[0][0]
+    width = usual_length(sample)
     numeric = {}  # position: the kind of most of its cells
     for j, cells in enumerate(zip_longest(*sample, fillvalue="")):
         seen = Counter(map(kind, cells))
         if j < width and seen[NUMBER] + seen[MEASURE] > seen[TEXT]:
             numeric[j] = NUMBER if seen[NUMBER] >= seen[MEASURE] else MEASURE
-    if spaced:  # "# x y" and "Data: x y" name two columns
-        top = [r[1:] if len(r) == width + 1 and str(r[0])[-1:] in "#%:" else r for r in top]
     at, start = (header - 1, header) if header else guess(top, numeric, width if spaced else None)
     if header is False and at is not None:
         start = at if NUMBER in map(kind, top[at]) else start
         at = None
+    names = [] if at is None else [shown(cell) for cell in top[at]] or [""]
+    if at is not None and header is None:
+        for upper in (at, at - 1):
+            if upper >= 0 and (merged := merged_names(top[upper], top[upper + 1], numeric)):
+                names, at, start = merged, upper, upper + 2
+                break
     above = [i + 1 for i in range(start if at is None else at) if any(map(shown, top[i]))]
     notes = [rows_note(above, "above the table")] if above else []
     if at is None:
+        if header is None and is_sideways(top[start:]):
+            raise InputError(
+                f"{source} seems to have a variable in each row, such as {shown(top[start][0])!r}. "
+                "Give each a column instead (in a spreadsheet: Paste Special, Transpose), or if "
+                "each row is a sample, pass header=False."
+            )
         doubt = f" If row {start + 1} holds the names, pass header={start + 1}."
         return Layout([], start, width, [*notes, "No header row." + doubt * (header is None)])
-    names = [shown(cell) for cell in top[at]] or [""]
     names[0] = re.sub("^# (?!of )", "", names[0])  # as numpy.savetxt writes it
+    if start - at == 2:
+        notes.append(f"Rows {at + 1} and {start} are read as one header.")
     if header is None and any(kind(name) == NUMBER for name in names):
         notes.append(f"Row {at + 1} is read as column names. If it is data, pass header=False.")
     return Layout(names, start, len(names), notes)
+
+
+def typical_rows(top: Sequence[Row]) -> list[Row]:
+    """Some rows that show the table's shape: the last ones with numbers."""
+    rows = [row for row in top if any(kind(cell) >= MEASURE for cell in row)][-40:]
+    # Above a short table, settings like "Points,3" can outnumber the samples.
+    bare = [row for row in rows if TEXT not in map(kind, row)]
+    return bare if len(bare) > 1 and bare[-2:] == rows[-2:] else rows
+
+
+def usual_length(rows: Sequence[Row]) -> int:
+    return Counter(map(len, reversed(rows))).most_common(1)[0][0] if rows else 0
+
+
+def merged_names(upper: Row, lower: Row, numeric: dict[int, int]) -> list[str]:
+    """The names in a header of two rows, where some cells span both rows and some span columns."""
+    pairs = [(shown(a), shown(b)) for a, b in zip_longest(upper, lower, fillvalue="")]
+    tall = any(a and not b for a, b in pairs)
+    wide = any(
+        b and not a and j in numeric and j > 0 and all(pairs[j - 1])
+        for j, (a, b) in enumerate(pairs)
+    )
+    if not (tall and wide) or is_remark(upper, None) or NUMBER in map(kind, [*upper, *lower]):
+        return []
+    return [b or a for a, b in pairs]
+
+
+def is_sideways(rows: Sequence[Row]) -> bool:
+    """A few long rows of numbers, each after a label of its own."""
+    rows = [filled for row in rows if (filled := [cell for cell in row if shown(cell)])]
+    labels = {row[0] for row in rows if kind(row[0]) == TEXT and len(row) > 2 * len(rows) + 1}
+    return len(labels) == len(rows) > 1
 
 
 def guess(
@@ -72,6 +115,7 @@ def guess(
         return numbers, sum(found != GAP for found, _ in kinds) - numbers
 
     def is_heading(i: int) -> bool:
+        """Words over half of the columns of numbers, or over all if an empty row follows."""
         numbers, words = tally(top[i])
         if longest and len(top[i]) > longest or not any(map(shown, top[i][1:])):
             return False
@@ -79,10 +123,11 @@ def guess(
         return words > numbers and words >= len(numeric) / (1 if set_apart else 2) - numbers
 
     def merit(i: int) -> tuple[bool, int, int]:
+        """Of headings that touch, prefer names to units, then more names, then the lower row."""
         words = [shown(cell) for cell in top[i] if kind(cell) == TEXT]
         return 2 * sum(bool(UNIT.fullmatch(w)) for w in words) <= len(words), len(set(words)), i
 
-    with_numbers, first = [], None
+    with_numbers, first = [], None  # `first` is the first row that is plainly a sample
     for i, (numbers, words) in enumerate(map(tally, top)):
         with_numbers += [i] * (numbers > words)
         if not words and 2 * numbers > len(numeric):
@@ -119,7 +164,7 @@ def are_labels(row: Row, below: Row) -> bool:
         return False
     labels, values = np.nan_to_num(pairs).T
     if labels.tolist() == list(range(len(labels))):
-        return len(row) > 2 and (not shown(row[0]) and shown(below[0]) == "0" or all(values % 1))
+        return len(row) > 2 and (not shown(row[0]) and shown(below[0]) == "0" or any(values % 1))
     years = all(1800 <= label <= 2100 and label % 1 == 0 for label in labels)
     steps = set(np.diff(labels)) if years else set()
     return steps in ({1}, {-1}, {5}, {10}) and any(np.abs(values - labels) > 100)

@@ -91,7 +91,7 @@ def samples(sheet: Sheet, kinds: list[Kinds]) -> tuple[NDArray[np.bool_], list[s
     for i in np.flatnonzero(odd).tolist():
         if not (texts := sheet.filled(i)):
             continue
-        if [folded(text) for text in texts] == [name for name in names if name]:
+        if folded("".join(texts)) == "".join(names):
             aside[i] = "repeating the header"
         elif keep[i]:
             if len(texts) == 1 or COMMENT.fullmatch(texts[0]):
@@ -138,6 +138,9 @@ def without_sum(table: Table) -> Table:
         is_sum = (abs(np.nansum(values[:-1]) / values[-1] - 1) < 1e-6 for values in last)
         if len(table.rows) < 5 or len(last) < 2 or not all(is_sum):
             return table
+        shares = [values / values[-1] for values in last]
+        if len(table.rows) < 10 and np.allclose(shares, shares[0]):
+            return table  # x = 1, 2, 3, 4, 10 with y = 2x adds up by chance
     table.notes.append(rows_note(table.rows[-1:], "holding the sum of the others"))
     table.rows = table.rows[:-1]
     for column in table.columns:

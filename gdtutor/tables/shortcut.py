@@ -5,7 +5,7 @@ import warnings
 
 import numpy as np
 
-from .cells import MISSING
+from .cells import MISSING, TO_ASCII, WITH_COMMA, WITH_POINT, to_float
 from .columns import Cells
 from .sources import MOST_CELLS, check_size
 
@@ -59,3 +59,30 @@ def quick_columns(
     if (spaced or quoted) and lines != start + len(frame):
         return None  # an open quote may have swallowed rows
     return [np.asarray(c, float if c.dtype.kind in "iuf" else object) for _, c in frame.items()]
+
+
+def ungrouped(columns: list[Cells], mark: str) -> tuple[list[Cells], list[str]]:
+    """Convert the columns that pandas left as text only for their thousands separators.
+
+    Its own `thousands` option drops a separator wherever it stands, and would read 1,5 as 15.
+    """
+    pattern, other = (WITH_POINT, ",") if mark == "." else (WITH_COMMA, ".")
+    result, notes = list(columns), []
+    for j, cells in enumerate(columns):
+        if cells.dtype != object:
+            continue
+        values, example = [], ""
+        for cell in cells:
+            if not isinstance(cell, float):  # a gap, or a number that pandas has read
+                text = str(cell) if str(cell).isascii() else cell.translate(TO_ASCII)
+                if not pattern.fullmatch(text):
+                    break
+                cell = to_float(text, mark)
+                if not example and other in text:
+                    example = f"{text} is read as {cell:.15g}"
+            values.append(cell)
+        else:
+            result[j] = np.array(values)
+            if example:
+                notes = [f'{example} (pass decimal="{other}" if that is wrong).']
+    return result, notes

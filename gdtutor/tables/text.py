@@ -10,10 +10,10 @@ from itertools import islice
 import numpy as np
 
 from ..inputs import InputError
-from .cells import MEASURE, TEXT, kind, usual_mark
-from .header import TOP, by_column, layout
+from .cells import MEASURE, NUMBER, TEXT, kind, usual_mark
+from .header import TOP, by_column, layout, typical_rows, usual_length
 from .sheet import Sheet, tidy
-from .shortcut import quick_columns
+from .shortcut import quick_columns, ungrouped
 from .sources import MOST_CELLS, check_size
 from .table import Table
 
@@ -30,21 +30,26 @@ def text_table(
     decimal: str | None,
 ) -> Table:
     text, encoding = decode(name, data, encoding)
-    if encoding != "UTF-8" or "\0" in text:
-        data, path = text.replace("\0", " ").encode(errors="replace"), None
+    if encoding != "UTF-8":
+        data, path = text.encode(errors="replace"), None
     first_lines = list(islice(lines_of(data), TOP))
     try:
         separator = choose_separator(first_lines)
         top = list(islice(split(lines_of(data), separator), TOP))
         check_quotes(name, top, separator)
-        names, start, width, notes = layout(name, top, header, spaced=separator == " ")
-        if names and len(top[start]) == width + 1 and re.match(r'"\d+"', first_lines[start]):
-            names, width = ["", *names], width + 1  # R gives its row numbers no heading at all
+        lined_up = line_up(top, first_lines, separator)
+        names, start, width, notes = layout(name, lined_up, header, spaced=separator == " ")
+        if names and has_row_labels(top[start:], first_lines[start], width, separator):
+            names, width = ["", *names], width + 1
+            notes.append("The header is one name short, so the first column is read as row labels.")
 
         mark, columns = decimal or usual_mark(top[start:]), None
         if len(top) == TOP:
             assumed = mark or ("." if separator in (",", " ") else None)
             columns = quick_columns(name, data, path, separator, top, start, assumed)
+            if columns and assumed and separator != " ":
+                columns, examples = ungrouped(columns, assumed)
+                notes += examples
         if columns is None:
             rows = list(islice(split(lines_of(data), separator), start, None))
             check_quotes(name, rows, separator, start)
@@ -74,8 +79,9 @@ def decode(name: str, data: bytes, encoding: str | None) -> tuple[str, str]:
             raise InputError(f"{name} cannot be read with {encoding=}. {advice}") from None
     elif match := from_bytes(data, cp_isolation=list(ENCODINGS), preemptive_behaviour=False).best():
         text, encoding = str(match), ENCODINGS.get(match.encoding, match.encoding)
-    if encoding is None or len(re.findall("[\0-\b]", text[:2000])) > len(text[:2000]) / 50:
-        raise InputError(f"{name} is not a workbook, nor text that can be read. {advice}")
+    if encoding is None or "\0" in text:
+        why = " (it holds NUL characters)" if encoding else ""
+        raise InputError(f"{name} is not a workbook, nor text that can be read{why}. {advice}")
     if not text or text.isspace():
         raise InputError(f"{name} is empty.")
     return text, encoding
@@ -91,14 +97,39 @@ def split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
+def line_up(top: list[list[str]], lines: list[str], separator: str) -> list[list[str]]:
+    """Cut a header typed to sit above its columns into as many names as there are columns."""
+    if not separator.isspace():
+        return top
+    width, result = usual_length(typical_rows(top)), []
+    for row, line in zip(top, lines, strict=False):
+        if len(row) > width and NUMBER not in map(kind, row):
+            line = re.sub(r"^([#%]|\w+:)\s+", "", line.strip())  # "# x y" and "Data: x y"
+            # At tabs, at wide gaps, or at every space but the one before a unit: "t (s) v (m/s)".
+            gaps = [r"\t+"] if separator == "\t" else [r"\s{2,}|\t", r"\s+(?![\s(\[])"]
+            cuts = ([name.strip('"') for name in re.split(gap, line)] for gap in gaps)
+            row = next((names for names in cuts if len(names) == width), row)
+        result.append(row)
+    return result
+
+
+def has_row_labels(rows: list[list[str]], first_line: str, width: int, separator: str) -> bool:
+    """R and pandas can write a label before each row, with no heading at all."""
+    if len(rows[0]) != width + 1 or not rows[0][-1]:
+        return False
+    if separator == ",":  # more often, the extra cell is the end of an unquoted 1,200
+        return first_line.startswith('"1",')
+    counted = [row[0] for row in rows[:3] if row] in (["0", "1", "2"], ["1", "2", "3"])
+    return counted or first_line.startswith('"')
+
+
 def choose_separator(lines: list[str]) -> str:
     """The one that cuts the lines into equal rows of numbers.
 
     csv.Sniffer is led astray by titles, and by commas inside numbers.
     """
-    if lines and (told := re.match(r'"?sep=([^\w\n"])', lines[0])):
-        return told[1]
     sample = [line for line in lines if re.search(r"\d", line)][-30:]
+    # For each separator: the lines it cuts, those with two numbers, and equal ones with no text.
     cut, numeric, wordless = {}, {}, {}
     for separator in [s for s in SEPARATORS if s == " " or s in "".join(sample)]:
         rows = [[kind(cell) for cell in next(split([line], separator))] for line in sample]
@@ -110,6 +141,7 @@ def choose_separator(lines: list[str]) -> str:
             Counter(len(r) for r in rows if TEXT not in r).values(), default=0
         )
     scores = numeric if 2 * max(numeric.values()) >= max(cut.values()) > 0 else cut
+    # The earliest that does half as well as any: in 1,5;2,5 the comma cuts too, but wrongly.
     best = next(s for s, score in scores.items() if 2 * score >= max(scores.values()))
     return " " if wordless[" "] > wordless[best] + len(sample) / 10 else best
 

@@ -17,6 +17,8 @@ from .table import Choice, Table, few, folded
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx, and .xls or a workbook with a password
 FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d+)"[^>/]*>')
+# A formula with no saved result. One whose result is the empty text is marked t="str".
+UNCALCULATED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
 
 def workbook_table(
@@ -45,6 +47,7 @@ def workbook_table(
                 continue
             numbers = np.arange(start, len(rows)) + 1
             table = tidy(Sheet(source, names, by_column(rows[start:]), numbers, notes), decimal)
+            flag_uncalculated(table, data)
             if sheet is None and (others := [repr(t) for t in titles if t != title]):
                 table.notes.append(f'Other sheets, to choose with sheet="...": {few(others)}.')
             if len(table.numeric) > 1 or len(wanted) == 1:
@@ -64,6 +67,23 @@ def find_sheet(name: str, titles: list[str], sheet: Choice) -> str:
     if found := by_position or [title for title in titles if folded(title) == folded(str(sheet))]:
         return found[0]
     raise InputError(f"{name} has no sheet {sheet!r}. It has {few([repr(t) for t in titles], 50)}.")
+
+
+def flag_uncalculated(table: Table, data: bytes) -> None:
+    """Formulas written by a program look empty, and the column before would become the target."""
+    empty = [column for column in table.columns if column.left_out == "empty"]
+    if not empty or not data.startswith(SIGNATURES[0]):
+        return
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        sheets = (archive.read(part) for part in archive.namelist() if "worksheets/" in part)
+        if not any(map(UNCALCULATED.search, sheets)):
+            return
+    for column in empty:
+        column.left_out = ""
+        column.problem = (
+            f"column {column.name!r} has no values, and the workbook has formulas that were never "
+            "calculated. Open it in your spreadsheet and save it, or choose other columns."
+        )
 
 
 def check_unpacked_size(name: str, data: bytes) -> None:
