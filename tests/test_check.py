@@ -91,7 +91,6 @@ RIGHT = [
     ("adam", adam),
     ("adam", partial(adam, root=inside_root)),
     ("adam", partial(adam, root=inside_root, folded=True)),
-    ("small_enough", lambda move, epsilon: max(map(abs, move)) < epsilon),
     ("to_raw", lambda t, mean, std: [t[0] - sum(t[1:] * mean / std), *(t[1:] / std)]),
     ("normal_equation", lambda X, y: np.linalg.pinv(X) @ y),
     ("r_squared", lambda y, h: 1 - sum((y - h) ** 2) / sum((y - y.mean()) ** 2)),
@@ -110,9 +109,6 @@ UNKNOWN = [
     ("batch_gradient", lambda X, y, t, rows: slope(X, y, t)),
     ("adam", partial(adam, decay=0.99)),
     ("standardize", lambda a, b: (b - a.mean(0)) / np.ptp(a, axis=0)),
-    ("small_enough", lambda move, epsilon: all(move < epsilon)),
-    ("small_enough", lambda move, epsilon: all(abs(move) <= epsilon)),
-    ("small_enough", lambda move, epsilon: np.linalg.norm(move) < epsilon),
     ("r_squared", lambda y, h: np.corrcoef(y, h)[0, 1] ** 2),
     ("best_start", lambda f, ends: min(ends, key=lambda end: abs(f(end)))),
 ]
@@ -205,7 +201,9 @@ def test_mistakes_in_whole_programs(name, answer, mistakes):
         "a = ...; return a, a",
         "errors = ...; return errors ** 2",
         "theta = ...; return np.eye(2) @ theta",
-        "not_defined_yet(); return ..., ...",
+        "return ..., ...",
+        "return [..., ...]",
+        "m = len(arguments); errors = ...; return ...",
     ],
 )
 def test_a_starter_is_not_an_attempt(body):

@@ -37,6 +37,9 @@ RIGHT = {
     "loop": "for t in range(1, steps + 1)",
     "early": "pass",
     "v": "v",
+    "share": "1",
+    "by": "v",
+    "keep": "pass",
     "hats": "a / (1 - 0.9 ** t), b / (1 - 0.999 ** t)",
     "rows": "X_train",
     "axis": "axis=0",
@@ -110,13 +113,14 @@ TEMPLATES = {
     "momentum": SLOPE
     + "def f(X, y, alpha, beta, steps):"
     + FROM_ZEROS
-    + "        g {gather} slope(X, y, {at}); v = beta * {v} + g; theta = theta - {alpha} * v"
+    + "        g {gather} slope(X, y, {at}); old, v = v, beta * {v} + {share} * g\n"
+    + "        theta = theta - {alpha} * {by}"
     + END_LOOP,
     "adam": SLOPE
     + "def f(X, y, alpha, steps):"
     + FROM_ZEROS
     + "        g {gather} slope(X, y, {at}); a = 0.9 * a + 0.1 * g; b = 0.999 * b + 0.001 * g * g\n"
-    + "        p, q = {hats}; theta = theta - {alpha} * p / (q ** 0.5 + 1e-8)"
+    + "        p, q = {hats}; theta = theta - {alpha} * p / (q ** 0.5 + 1e-8); {keep}"
     + END_LOOP,
     "standardize": "def f(X_train, X_new):\n"
     "    scaled = (X_new - {rows}.mean({axis})) / {rows}.{spread}({axis}, ddof=1)\n"
@@ -158,6 +162,9 @@ SLIPS = [
     ("wrong-step-count", "", {"loop": "for t in range(1, steps)"}),
     ("wrong-step-count", "", {"loop": "for t in range(1, steps + 2)"}),
     ("velocity-reset", "", {"v": "0"}),
+    ("velocity-averaged", "", {"share": "(1 - beta)", "v": None}),
+    ("moved-before-velocity", "", {"by": "old", "v": None, "at": None, "early": None}),
+    ("averages-overwritten", "", {"keep": "a, b = p, q", "hats": None}),
     ("no-bias-correction", "", {"hats": "a, b"}),
     ("no-bias-correction", "", {"hats": "a / (1 - 0.9 ** t), b"}),
     ("wrong-axis", "", {"axis": "axis=None"}),
@@ -169,11 +176,32 @@ SLIPS = [
     ("no-return", "", {"give": "print"}),
 ]  # None keeps a slot as it is, and bars other slips from it
 
+ONE_LINERS = [
+    ("intercept-not-converted", "to_raw", lambda t, mean, std: [t[0], *t[1:] / std]),
+    ("intercept-from-scaled", "to_raw", lambda t, m, s: [t[0] - sum(t[1:] * m), *t[1:] / s]),
+    ("unexplained-share", "r_squared", lambda y, h: sum((y - h) ** 2) / sum((y - y.mean()) ** 2)),
+    ("root-missing", "rmse", lambda y, h: np.mean((y - h) ** 2)),
+    ("root-missing", "rmse", lambda y, h: np.mean((y - h) ** 2) ** 1 / 2),
+    ("half-kept", "rmse", lambda y, h: np.sqrt(sum((y - h) ** 2) / (2 * len(y)))),
+    (
+        "slopes-doubled",
+        "finite_differences",
+        lambda f, t: [(f(t + h) - f(t - h)) / 1e-3 for h in 1e-3 * np.eye(len(t))],
+    ),
+    ("sigmoid-missing", "logistic_gradient", gd.gradient),
+    (
+        "sigmoid-of-error",
+        "logistic_gradient",
+        lambda X, y, t: X.T @ (1 / (1 + np.exp(y - X @ t))) / len(y),
+    ),
+]
+
 CONSTANT_FACTORS = {"not-averaged", "factor-two", "divided-by-features"}
 NEED_A_SECOND_STEP = {
     "stale-gradient",
     "accumulator-not-reset",
     "velocity-reset",
+    "averages-overwritten",
     "intercept-ignored",
 }
 HIDDEN_BY = {  # the first leaves no trace of the others
@@ -265,5 +293,12 @@ def test_no_catalogue_entry_behaves_like_another_or_like_the_right_answer(name):
                 assert {each.ids for each in explain(name, results)} == {candidate.ids}
 
 
+@pytest.mark.parametrize(("mistake", "name", "answer"), ONE_LINERS)
+def test_a_mistake_in_a_short_exercise_is_named(mistake, name, answer):
+    assert gd.check(name, answer).mistakes == [mistake]
+
+
 def test_every_id_has_a_program_here():
-    assert {mistake.id for mistake in CATALOGUE} <= {mistake for mistake, _, _ in SLIPS}
+    assert {mistake.id for mistake in CATALOGUE} <= {
+        mistake for mistake, _, _ in SLIPS + ONE_LINERS
+    }

@@ -73,20 +73,6 @@ SCALED_THETAS = [
     case(theta=[10, 6], mean=[4], std=[2]),
     case(theta=LARGE["theta"], mean=[3.5, -20, 0.8], std=[1.5, 6, 0.3]),
 ]
-MOVES = [
-    case(move=move, epsilon=epsilon)
-    for move, epsilon in [
-        ([0.05, 0.02], 0.1),
-        ([0.5, 0.3], 0.1),
-        ([0.05, 0.12], 0.1),
-        ([0.12, 0.05], 0.1),
-        ([-0.5, 0.02], 0.1),
-        ([0.09, -0.09], 0.1),
-        ([0.5, 0.25], 0.5),
-        ([1.5, -1.5], 2.0),
-        ([0.0, 0.0, -0.0002], 0.0001),
-    ]
-]
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from .recipe import UNKNOWN, Recipe
+from .recipe import UNKNOWN, Recipe, finite_differences, mse, sigmoid
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,8 @@ BROADCAST = (
     "Your function subtracts every target from every prediction, which makes m × m errors instead "
     "of m. NumPy does this without a warning when one array is flat, of shape (m,), and the other "
     "is a column, of shape (m, 1). It is called broadcasting.",
-    "Print the `.shape` of the predictions, of `y` and of their difference.",
+    "Print the `.shape` of the predictions, of `y` and of their difference. In a loop over the "
+    "samples, check too that no array has lost its `[i]`.",
     "Keep the predictions and `y` both flat: remove the reshaping that makes a column, or undo it "
     "with `.ravel()` before you subtract.",
 )
@@ -108,9 +109,10 @@ CATALOGUE = [
     Mistake(
         "not-averaged", COSTS | SCALED | {"logistic_gradient"},
         [{"average": lambda total, m: total, "size": RIGHT.size}],
-        "Your function never divides by m, the number of samples. Some books leave 1/m out too, "
-        "and use a smaller α to make up for it. This course averages, so that the same α still "
-        "works when you collect more data.",
+        "Your function gives a total where the formula has an average: the division by m, the "
+        "number of samples, is missing or is cancelled out. Some books leave 1/m out too, and use "
+        "a smaller α to make up for it. This course averages, so that the same α still works when "
+        "you collect more data.",
         "If every sample were listed twice, the result should stay the same. Would yours?",
         "Divide by the number of samples. Note that `np.mean` of something already summed, such "
         "as a dot product, divides only by 1.",
@@ -118,8 +120,8 @@ CATALOGUE = [
     Mistake(
         "factor-two", COSTS,
         [{"factor": 2}],
-        "Your cost lacks the factor ½. Many books define the cost that way, and the best fit is "
-        "the same, but this course uses J = (1/2m) Σ (h − y)².",
+        "The factor ½ in your cost is missing or is cancelled out. Many books leave it out, and "
+        "the best fit is the same, but this course uses J = (1/2m) Σ (h − y)².",
         "Compare the number in front of your sum with the one in that formula.",
         "Divide by 2 as well. The ½ cancels the 2 that appears when you differentiate a square.",
     ),
@@ -167,7 +169,8 @@ CATALOGUE = [
         + [{"penalty": np.positive, "total": lambda errors: abs(errors.sum())}],
         "Your cost uses the errors without squaring them.",
         "An error twice as large should cost four times as much. Does it in your function?",
-        "Square each error before you add them up: `np.sum(errors ** 2)`.",
+        "Square each error before you add them up: `np.sum(errors ** 2)`. It takes two stars: "
+        "`* 2` only doubles.",
     ),
     Mistake(
         "not-squared", COSTS,
@@ -314,7 +317,8 @@ CATALOGUE = [
         "wrong-step-count", LOOPS,
         [{"steps": lambda steps: steps - 1}],
         "Your result is one step short.",
-        "How many numbers are in `range(1, 3)`? Count how often your loop runs.",
+        "How many numbers are in `range(1, 3)`? Count how often your loop runs, and check that "
+        "its first pass moves the parameters.",
         "Loop over `range(steps)` or `range(1, steps + 1)`, and return the latest parameters.",
     ),
     Mistake(
@@ -335,10 +339,36 @@ CATALOGUE = [
     ),
     Mistake(
         "velocity-reset", {"momentum"},
-        [{"keeps_velocity": False}],
-        "Your velocity remembers nothing of earlier steps, so `beta` has no effect.",
-        "What does v hold when the second step begins?",
-        "Set v to zero once, before the loop. Inside the loop, write `v = beta * v + g`.",
+        [{"blend": lambda beta, velocity, g: g}],
+        "Your steps remember nothing of earlier ones, so `beta` has no effect.",
+        "What does v hold when the second step begins? Does θ move by v, or by g?",
+        "Set v to zero once, before the loop. Inside the loop, write `v = beta * v + g`, and "
+        "move θ by `alpha * v`.",
+    ),
+    Mistake(
+        "velocity-averaged", {"momentum"},
+        [{"blend": lambda beta, velocity, g: beta * velocity + (1 - beta) * g}],
+        "Your steps are scaled by 1 − β, as with `v = beta * v + (1 - beta) * g`. That is a valid "
+        "convention in other books, which make up for it with a larger α, but this course adds "
+        "the whole gradient.",
+        "What should v be after the first step?",
+        "Write `v = beta * v + g`.",
+    ),
+    Mistake(
+        "moved-before-velocity", {"momentum"},
+        [{"moves_late": True, "blend": RIGHT.blend, "evaluate_at": RIGHT.evaluate_at}],
+        "Your θ moves by the old velocity, before the new gradient has been added to it.",
+        "How far does your first step go?",
+        "Update v first, and then θ, on separate lines.",
+    ),
+    Mistake(
+        "averages-overwritten", {"adam"},
+        [{"keeps_corrected": True, "corrects": RIGHT.corrects}],
+        "Your Adam carries the corrected averages into the next step, where they are corrected "
+        "again.",
+        "Which values should your two running averages hold when the second step begins?",
+        "Give the corrected values names of their own, such as `v_hat` and `s_hat`, and use them "
+        "for the move only.",
     ),
     Mistake(
         "no-bias-correction", {"adam"},
@@ -377,11 +407,98 @@ CATALOGUE = [
     ),
     Mistake(
         "returns-input", {"standardize"},
-        [{"hand_back": lambda raw, scaled: raw}],
+        [{"scale": lambda X, mean, spread: X}],
         "Your function returns `X_new` just as it arrived.",
         "Which name holds the scaled table? Which name comes after `return`?",
         "Return the scaled table: `(X_new - mean) / std`.",
     ),
+    Mistake(
+        "intercept-not-converted", {"to_raw"},
+        [{"instead": lambda theta, mean, std: np.append(theta[0], theta[1:] / std)}],
+        "Your slopes are right, but your intercept is still that of the scaled features.",
+        "The scaled θ₀ is the prediction when every feature is at its mean. Where is the raw one?",
+        "Subtract each raw slope times its feature's mean: `theta[0] - slopes @ mean`.",
+    ),
+    Mistake(
+        "intercept-from-scaled", {"to_raw"},
+        [{"instead": lambda theta, mean, std:
+          np.append(theta[0] - theta[1:] @ mean, theta[1:] / std)}],
+        "Your slopes are right, but your intercept is worked out from the scaled slopes.",
+        "Multiply out θ₁ (x − mean) / std. Which part has no x in it?",
+        "Convert first, `slopes = theta[1:] / std`, and then take `theta[0] - slopes @ mean`.",
+    ),
+    Mistake(
+        "unexplained-share", {"r_squared"},
+        [{"instead": lambda y, predictions: mse(y, predictions) / y.var()}],
+        "Your result is the share of the variation that the model leaves unexplained. R² is the "
+        "share that it explains.",
+        "What should perfect predictions score? What do they score in your function?",
+        "Subtract your ratio from 1.",
+    ),
+    Mistake(
+        "root-missing", {"rmse"},
+        [{"instead": mse}, {"instead": lambda y, predictions: mse(y, predictions) / 2}],
+        "Your function takes no square root, so its result is in the units of y squared.",
+        "If every prediction is off by 3, the RMSE is 3. What is yours?",
+        "Take `np.sqrt` of the mean squared error, with no ½. Python reads `a ** 1/2` as a¹ / 2.",
+    ),
+    Mistake(
+        "half-kept", {"rmse"},
+        [{"instead": lambda y, predictions: (mse(y, predictions) / 2) ** 0.5}],
+        "Your mean squared error is halved before the root. The cost J has that ½, but the RMSE "
+        "does not.",
+        "If every prediction is off by 3, the RMSE is 3. What is yours?",
+        "Divide the sum of the squared errors by `m`, not by `2 * m`.",
+    ),
+    Mistake(
+        "slopes-doubled", {"finite_differences"},
+        [{"instead": lambda f, theta: 2 * finite_differences(f, theta)}],
+        "Your slopes are twice as large as they should be.",
+        "How far apart are θ − h and θ + h?",
+        "Divide the difference between the two heights by `(2 * h)`.",
+    ),
+    Mistake(
+        "sigmoid-missing", {"logistic_gradient"},
+        [{"logistic_error": lambda z, y: z - y}],
+        "Your predictions never pass through the sigmoid, as in linear regression.",
+        "A prediction here is a probability. Can `X @ theta` be less than 0, or more than 1?",
+        "Predict with `1 / (1 + np.exp(-X @ theta))`.",
+    ),
+    Mistake(
+        "sigmoid-of-error", {"logistic_gradient"},
+        [{"logistic_error": lambda z, y: sigmoid(z - y)}],
+        "Your function subtracts y inside the sigmoid, and not after it.",
+        "An error is a probability minus a label. Can your errors ever be negative?",
+        "Close the parenthesis sooner: `sigmoid(X @ theta) - y`.",
+    ),
+]  # fmt: skip
+
+
+def only(samples: slice) -> dict[str, Any]:
+    return {
+        "total": lambda penalties: penalties[samples].sum(),
+        "weigh": lambda X, errors: X[samples].T @ errors[samples],
+    }
+
+
+# Where, a form and a hint. A wrong index can take any form, so these have no id and accuse no one.
+LIKENESSES = [
+    (COSTS | SCALED, only(slice(1, None)),
+     "This is what you get if the first sample is left out. Positions start at 0, so a loop over "
+     "the samples needs `range(m)`, not `range(1, m)`."),
+    (COSTS | SCALED, only(slice(-1)),
+     "This is what you get if the last sample is left out. `range(m)` already stops at m − 1."),
+    (COSTS | SCALED, only(slice(1)),
+     "This is what you get from the first sample alone. Is `return` inside the loop over the "
+     "samples?"),
+    (COSTS | SCALED, only(slice(-1, None)),
+     "This is what you get from the last sample alone. Does your loop add to its total with `+=`, "
+     "or replace it with `=`? Is that line inside the loop, and the one that sets it to 0 above?"),
+    (SCALED, {"weigh": lambda X, errors: (X.T @ errors)[::-1]},
+     "This is what you get with the slopes in reverse order. The one for {theta0} comes first."),
+    ({"standardize"}, {"scale": lambda X, mean, spread: X - mean / spread},
+     "This is what you get from `X_new - mean / std`. Python divides before it subtracts, so the "
+     "subtraction needs parentheses."),
 ]  # fmt: skip
 
 LINE_WORDS = {

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..inputs import Array
 from .cases import Case
-from .catalogue import CATALOGUE, Mistake
+from .catalogue import CATALOGUE, LIKENESSES, Mistake
 from .functions import EXERCISES, Exercise
 from .recipe import UNKNOWN, EndOf, Recipe
 
@@ -66,6 +66,18 @@ def explain(name: str, results: Results) -> list[Explanation]:
         if fitting:
             return fitting
     return []
+
+
+def likenesses(name: str, results: Results) -> list[str]:
+    """The hint of each likeness that fits every result."""
+    exercise = EXERCISES[name]
+    return [
+        hint
+        for where, form, hint in LIKENESSES
+        for right in exercise.recipes
+        if name in where
+        and all(_reproduces(exercise, replace(right, **form), *result) for result in results)
+    ]
 
 
 def imitate(exercise: Exercise, recipe: Recipe, case: Case) -> Array:

@@ -20,8 +20,6 @@ def show(value: Any, digits: int = 5) -> str:
     if isinstance(value, list) or np.ndim(value):
         items = [show(item, digits) for item in value[:8]] + ["…"] * (len(value) > 8)
         return f"[{', '.join(items)}]"
-    if np.asarray(value).dtype == bool:
-        return str(value)
     return number(0 if abs(value) < 1e-12 else value, digits).replace(",", "")
 
 
@@ -46,8 +44,6 @@ def compared(exercise: Exercise, case: Case, actual: Array | None, label: str = 
         yours = [] if actual is None else [(label, show(actual))]
         return [*given(exercise, case), ("expected", show(expected)), *yours]
     actual = actual.reshape(expected.shape)
-    if expected.dtype == bool and actual in (0, 1):
-        return [*given(exercise, case), ("expected", show(expected)), (label, str(bool(actual)))]
     digits = 7 if show(actual) == show(expected) else 5
     rows = [("expected", show(expected, digits)), (label, show(actual, digits))]
     if expected.size > 1:

@@ -48,17 +48,8 @@ class Exercise:
 
 
 def plain(reference: Callable[..., Any]) -> Callable[..., Any]:
-    """A formula that imitates no mistakes."""
-    return lambda recipe, **arguments: reference(**arguments)
-
-
-def to_raw(theta: Array, mean: Array, std: Array) -> Array:
-    slopes = theta[1:] / std
-    return np.append(theta[0] - slopes @ mean, slopes)
-
-
-def finite_differences(f: Callable[[Array], float], theta: Array) -> list[float]:
-    return [(f(theta + h) - f(theta - h)) / 2e-5 for h in 1e-5 * np.eye(len(theta))]
+    """A formula with no parts to exchange: a mistake replaces the whole of it."""
+    return lambda recipe, **arguments: (recipe.instead or reference)(**arguments)
 
 
 RUNS, LINE_RUNS = with_settings(TABLES), with_settings(LINES)
@@ -90,27 +81,23 @@ EXERCISES = {
     "logistic_gradient": Exercise(
         "X, y, theta", recipe.logistic_gradient, cases.LABELLED, GRADIENT
     ),
-    "small_enough": Exercise(
-        "move, epsilon", plain(lambda move, epsilon: np.all(abs(move) < epsilon)), cases.MOVES,
-        "a single `True` or `False`",
-    ),
     "to_raw": Exercise(
-        "theta, mean, std", plain(to_raw), cases.SCALED_THETAS,
+        "theta, mean, std", plain(recipe.to_raw), cases.SCALED_THETAS,
         "θ for the raw features, with the intercept first",
     ),
     "normal_equation": Exercise(
         "X, y", plain(lambda X, y: np.linalg.solve(X.T @ X, X.T @ y)), TABLES, THETA
     ),
     "r_squared": Exercise(
-        "y, predictions", plain(lambda y, predictions: 1 - np.mean((predictions - y)**2) / y.var()),
+        "y, predictions", plain(lambda y, predictions: 1 - recipe.mse(y, predictions) / y.var()),
         cases.SCORED, "one number, R²",
     ),
     "rmse": Exercise(
-        "y, predictions", plain(lambda y, predictions: np.mean((predictions - y) ** 2) ** 0.5),
+        "y, predictions", plain(lambda y, predictions: recipe.mse(y, predictions) ** 0.5),
         cases.SCORED, "one number, the root of the mean squared error",
     ),
     "finite_differences": Exercise(
-        "f, theta", plain(finite_differences), cases.SLOPES, GRADIENT, tolerance=0.01
+        "f, theta", plain(recipe.finite_differences), cases.SLOPES, GRADIENT, tolerance=0.01
     ),
     "best_start": Exercise(
         "f, ends", plain(lambda f, ends: min(ends, key=f)), cases.ENDS,

@@ -9,18 +9,20 @@ import numpy as np
 
 from ..inputs import Array
 from ..words import listed, number
-from .attempts import has_blank, is_starter, tripped_on_blank
+from . import advice
+from .attempts import assigns_blank, has_blank, is_starter, tripped_on_blank
 from .cases import Case, squared_off
 from .catalogue import LINE_WORDS, MATRIX_WORDS, MUTATES_INPUT, NO_RETURN, Mistake
-from .diagnosis import Explanation, close, explain, imitate
+from .diagnosis import Explanation, close, explain, imitate, likenesses
 from .evidence import compared, describe, given, show
 from .feedback import Feedback
 from .functions import EXERCISES, Exercise
-from .source import is_learners, quote
+from .source import Place, idle_loop, is_learners, quote
 from .trials import (
     Trial,
     as_floats,
     bind,
+    divides_by_zero,
     first_bad_arithmetic,
     has_shape_of,
     line_of_return,
@@ -35,14 +37,6 @@ Function = Callable[..., Any]
 NOT_ATTEMPTED = Feedback(
     ["Write your code in place of the blanks, then run the cell again."], attempted=False
 )
-ADVICE = {
-    NameError: "Check the spelling, and that the name gets a value before this line runs. If it "
-    "comes from another cell, run that cell first.",
-    IndexError: "Positions start at 0, so the last of m items is at position m − 1.",
-    ValueError: "Print the `.shape` of each array on that line. Do they fit together?",
-    RecursionError: "Check that the calls get nearer to a case in which the function just returns.",
-    type(None): "Does something inside the loop change what its condition tests?",
-}
 
 
 def grade(name: str, function: Any) -> Feedback:
@@ -54,8 +48,10 @@ def grade(name: str, function: Any) -> Feedback:
         return refusal
     trials = run(exercise, function, exercise.cases)
     last = trials[-1].outcome
-    if has_blank(last.value) or last.error and tripped_on_blank(last.error):
+    if last.error is not None and tripped_on_blank(last.error):
         return NOT_ATTEMPTED
+    if has_blank(last.value):
+        return NOT_ATTEMPTED if code and assigns_blank(code) else _still_blank(exercise)
     if last.problem:
         feedback = _unfinished(name, function, trials[-1])
     elif any(trial.outcome.value is None for trial in trials):
@@ -64,7 +60,19 @@ def grade(name: str, function: Any) -> Feedback:
         feedback = _judge_results(name, function, trials)
     if not feedback.passed and _out_of_order(exercise, function):
         return _wrong_signature(exercise, function, "lists its parameters in a different order")
+    timed_out = last.problem and last.error is None
+    unexplained = not (feedback.passed or feedback.mistakes or timed_out)
+    first = exercise.arguments(exercise.cases[0])
+    if name == "adam" and unexplained and divides_by_zero(function, first):
+        feedback = replace(feedback, nudges=[advice.COUNT_FROM_ONE])
     return _with_mutation(exercise, feedback, trials)
+
+
+def _still_blank(exercise: Exercise) -> Feedback:
+    return Feedback(
+        [f"Your function still returns `...`. It should return {exercise.returns}."],
+        nudges=["Put your result in place of the `...`, and keep that `return` below your code."],
+    )
 
 
 def _cannot_call(exercise: Exercise, function: Any) -> Feedback | None:
@@ -97,9 +105,9 @@ def _wrong_signature(exercise: Exercise, function: Function, problem: str) -> Fe
 def _unfinished(name: str, function: Function, trial: Trial) -> Feedback:
     """The function raised an error or ran out of time."""
     exercise, error = EXERCISES[name], trial.outcome.error
-    advice = [text for kind, text in ADVICE.items() if isinstance(error, kind)]
-    feedback = Feedback([trial.outcome.problem or ""], given(exercise, trial.case), advice)
-    if isinstance(error, ValueError) and {"X", "X_train"} & trial.case.keys():
+    hints = advice.for_error(error, exercise.arguments(trial.case))
+    feedback = Feedback([trial.outcome.problem or ""], given(exercise, trial.case), hints)
+    if isinstance(error, ValueError) and _has_whole_table(trial.case):
         # Shapes that clash here may fit on square tables, where the mistake can show itself.
         trials = run(exercise, function, [squared_off(case) for case in exercise.cases])
         fitting = _explanations(name, trials, returned(exercise, trials))
@@ -111,6 +119,10 @@ def _unfinished(name: str, function: Function, trial: Trial) -> Feedback:
         if mistakes := _agreed(clashing):
             feedback = _adding(exercise, replace(feedback, nudges=[]), mistakes, clashing[0])
     return feedback
+
+
+def _has_whole_table(case: Case) -> bool:
+    return ("X" in case or "X_train" in case) and "rows" not in case
 
 
 def _nothing_returned(name: str, function: Function, trials: list[Trial]) -> Feedback:
@@ -142,7 +154,7 @@ def _judge_results(name: str, function: Function, trials: list[Trial]) -> Feedba
     evidence = compared(exercise, case, actual)
     if mistakes := _agreed(fitting):
         return _adding(exercise, Feedback([], evidence), mistakes, fitting[0])
-    arguments = exercise.arguments(case)
+    arguments, hints = exercise.arguments(case), _observations(name, function, trials, results)
     if actual is None or not has_shape_of(actual, exercise.result(case)):
         value = next(trial.outcome.value for trial in trials if trial.case is case)
         place = line_of_return(function, arguments)
@@ -150,38 +162,67 @@ def _judge_results(name: str, function: Function, trials: list[Trial]) -> Feedba
             f"Your function should return {exercise.returns}. For the input below, "
             f"{quote(*place) if place else 'it'} returns {describe(value, actual)}."
         )
+        hints += advice.for_shapes(describe(value, actual), exercise.arguments(case))
         nudge = "Print the value just before you return it, and compare it with the expected one."
     elif not np.isfinite(actual).all():
         line = first_bad_arithmetic(function, arguments)
         finding = "Your result contains `nan` (not a number) or `inf` (infinity)."
         finding += f" The arithmetic first goes wrong at {line}." if line else ""
-        nudge = (
-            "The usual causes are a division by zero, the root of a negative number, and numbers "
-            "that grow without limit."
-        )
+        nudge = advice.NOT_FINITE
     else:
         finding = "Your result is wrong for the input below, the smallest test input it fails on."
         nudge = (
             "Work this input out by hand. Then print the values along the way in your function, "
             "and find the first that differs from your working."
         )
-    return Feedback([finding], evidence, [nudge])
+    return Feedback([finding], evidence, hints or [nudge])
+
+
+def _observations(
+    name: str, function: Function, trials: Sequence[Trial], results: Sequence[Array | None]
+) -> list[str]:
+    """Hints that name no mistake."""
+    exercise = EXERCISES[name]
+    if loop := _idle_loop(exercise, function):
+        return [
+            f"The loop at {quote(*loop)} never uses its own variable, so every pass works with "
+            "the same values. Did you leave out `[i]`? `y` is all the targets, and `y[i]` is one."
+        ]
+    known = _known(trials, results)
+    words = LINE_WORDS if exercise.one_feature else MATRIX_WORDS
+    return [hint.format(**words) for hint in likenesses(name, known)] if known else []
+
+
+def _idle_loop(exercise: Exercise, function: Function) -> Place | None:
+    """Only a sum over the samples is suspect: a loop over steps has no need of its variable."""
+    code = getattr(function, "__code__", None)
+    sums = "y" in exercise.parameters and "steps" not in exercise.parameters
+    return idle_loop(code) if sums and code and is_learners(code) else None
+
+
+def _known(trials: Sequence[Trial], results: Sequence[Array | None]) -> list[tuple[Case, Array]]:
+    """Each case with its result, or nothing unless all the results are numbers."""
+    known = [(t.case, r) for t, r in zip(trials, results, strict=True) if r is not None]
+    return known if len(known) == len(trials) else []
 
 
 def _explanations(
     name: str, trials: Sequence[Trial], results: Sequence[Array | None]
 ) -> list[Explanation]:
-    known = [(t.case, r) for t, r in zip(trials, results, strict=True) if r is not None]
-    return explain(name, known) if len(known) == len(trials) else []
+    known = _known(trials, results)
+    return explain(name, known) if known else []
 
 
 def _settle(
     exercise: Exercise, function: Function, fitting: list[Explanation]
 ) -> list[Explanation]:
-    """Break a tie between broadcasting and a wrong factor of m, which plain sums cannot tell apart.
+    """Drop the explanations that only share a factor of m with what the function really does.
 
-    Given one target too many, only a broadcasting function gets past the subtraction.
+    A loop that adds the same thing m times cancels a correct division by m. So does broadcasting
+    in a plain sum, but given one target too many, only broadcasting gets past the subtraction.
     """
+    if _idle_loop(exercise, function) and any("not-averaged" in each.ids for each in fitting):
+        return []
     broadcasting = [explanation for explanation in fitting if "broadcast" in explanation.ids]
     case = exercise.cases[0]
     if len(broadcasting) in (0, len(fitting)) or "rows" in case:
@@ -214,7 +255,7 @@ def _first_wrong(
     """The smallest case that is wrong under every convention, or failing that, under the first."""
     for recipes in (exercise.recipes, exercise.recipes[:1]):
         for trial, actual in zip(trials, results, strict=True):
-            rights = [exercise.result(trial.case, recipe) * 1.0 for recipe in recipes]
+            rights = [exercise.result(trial.case, recipe) for recipe in recipes]
             if (
                 actual is None
                 or not (any_shape or has_shape_of(actual, rights[0]))
@@ -230,7 +271,7 @@ def _with_mutation(exercise: Exercise, feedback: Feedback, trials: Sequence[Tria
         return feedback
     if feedback.passed:
         after = [
-            (f"{name} afterwards", "changed" if as_floats(value) is None else show(value))
+            (f"{name} afterwards", "changed" if (now := as_floats(value)) is None else show(now))
             for name, value in trial.changed.items()
         ]
         feedback = Feedback(["The result is right."], given(exercise, trial.case) + after)

@@ -103,7 +103,7 @@ class _Diversion:
     def write(self, text: str) -> int:
         if threading.current_thread() is not self.thread:
             return self.stream.write(text)
-        self.kept.append(text[-2000:])
+        self.kept.append(str(text)[-2000:])
         return len(text)
 
     def flush(self) -> None:
@@ -114,16 +114,21 @@ class _Diversion:
         return getattr(self.stream, name)
 
 
+def message_of(error: BaseException) -> str:
+    """On one line, and without addresses, which differ from run to run."""
+    try:
+        return " ".join(re.sub(r" at 0x\w+", "", str(error)).split())[:300]
+    except Exception:  # a learner's own kind of error may be broken too
+        return ""
+
+
 def _describe_error(error: BaseException) -> str:
     places = learners_places(traceback.walk_tb(error.__traceback__))
-    if isinstance(
-        error, RecursionError
-    ):  # the line on which the stack fills up is a matter of luck
+    if isinstance(error, RecursionError):  # the line on which the stack fills up is down to luck
         where = f" at {quote(*max(places, key=places.count))}" if places else ""
         return f"Your code kept calling itself{where}, until Python stopped it (RecursionError)."
     where = f" at {quote(*places[-1])}" if places else ""
-    message = " ".join(re.sub(r" at 0x\w+", "", str(error)).split())[:300]
-    report = ": ".join(filter(None, [type(error).__name__, message.rstrip(".")]))
+    report = ": ".join(filter(None, [type(error).__name__, message_of(error).rstrip(".")]))
     return f"Your code stopped{where} with {report}."
 
 

@@ -30,6 +30,7 @@ class Recipe:
     average: Callable = lambda total, m: total / m
     factor: float = 1
     sign: float = 1
+    logistic_error: Callable = lambda z, y: sigmoid(z) - y
     # Descent
     shape_theta: Callable = lambda theta: theta
     turns: Callable = lambda n: [slice(None)]  # the parts of θ that move together
@@ -38,8 +39,10 @@ class Recipe:
     evaluate_at: Callable = lambda start, theta: theta
     rate: float | None = None  # None is alpha
     steps: Callable = lambda steps: steps
-    keeps_velocity: bool = True
+    blend: Callable = lambda beta, velocity, g: beta * velocity + g
+    moves_late: bool = False  # by the velocity of the step before
     corrects: tuple[bool, bool] = (True, True)  # Adam's two averages
+    keeps_corrected: bool = False
     # Standardizing
     mean_of: Callable = lambda X_train, X_new: X_train
     spread_of: Callable = lambda X_train, X_new: X_train
@@ -47,7 +50,9 @@ class Recipe:
     spread_along: Callable = lambda statistic, X: statistic(X, axis=0)
     spread_power: int = 1
     ddof: int = 0
-    hand_back: Callable = lambda raw, scaled: scaled
+    scale: Callable = lambda X, mean, spread: (X - mean) / spread
+    # The one-line exercises
+    instead: Callable | None = None
 
 
 def predict(recipe: Recipe, X: Array, theta: Array) -> Array:
@@ -66,8 +71,12 @@ def gradient(recipe: Recipe, X: Array, y: Array, theta: Array, rows: Any = slice
     return recipe.sign * recipe.factor * recipe.average(recipe.weigh(batch, errors), m)
 
 
+def sigmoid(z: Array) -> Array:
+    return 1 / (1 + np.exp(-z))
+
+
 def logistic_gradient(recipe: Recipe, X: Array, y: Array, theta: Array) -> Array:
-    errors = 1 / (1 + np.exp(-X @ theta)) - y
+    errors = recipe.logistic_error(X @ theta, y)
     return recipe.sign * recipe.average(X.T @ errors, recipe.size(X))
 
 
@@ -106,8 +115,8 @@ def momentum_path(recipe: Recipe, X: Array, y: Array, alpha: float, beta: float)
 
     def rule(g: Array, t: int) -> Array:
         nonlocal velocity
-        velocity = beta * velocity * recipe.keeps_velocity + g
-        return velocity
+        before, velocity = velocity, recipe.blend(beta, velocity, g)
+        return before + np.zeros(g.shape) if recipe.moves_late else velocity
 
     return path(recipe, X, y, alpha, rule=rule)
 
@@ -121,6 +130,8 @@ def adam_path(recipe: Recipe, X: Array, y: Array, alpha: float) -> Iterator[Arra
         mean, square = 0.9 * mean + 0.1 * g, 0.999 * square + 0.001 * g**2
         mean_hat = mean / (1 - 0.9**t * recipe.corrects[0])
         square_hat = square / (1 - 0.999**t * recipe.corrects[1])
+        if recipe.keeps_corrected:
+            mean, square = mean_hat, square_hat
         return mean_hat / (np.sqrt(square_hat) + 1e-8)
 
     return path(recipe, X, y, alpha, rule=rule)
@@ -146,4 +157,17 @@ def standardize(recipe: Recipe, X_train: Array, X_new: Array) -> Array:
 
     mean = recipe.mean_along(np.mean, recipe.mean_of(X_train, X_new))
     spread = recipe.spread_along(std, recipe.spread_of(X_train, X_new))
-    return recipe.hand_back(X_new, (X_new - mean) / spread**recipe.spread_power)
+    return recipe.scale(X_new, mean, spread**recipe.spread_power)
+
+
+def to_raw(theta: Array, mean: Array, std: Array) -> Array:
+    slopes = theta[1:] / std
+    return np.append(theta[0] - slopes @ mean, slopes)
+
+
+def mse(y: Array, predictions: Array) -> float:
+    return float(np.mean((predictions - y) ** 2))
+
+
+def finite_differences(f: Callable[[Array], float], theta: Array) -> Array:
+    return np.array([(f(theta + h) - f(theta - h)) / 2e-5 for h in 1e-5 * np.eye(len(theta))])

@@ -1,8 +1,10 @@
 """Find the learner's own lines among the frames of a call, and quote them."""
 
+import dis
 import linecache
 import os
 from collections.abc import Iterable
+from itertools import pairwise
 from types import CodeType, FrameType
 
 import numpy as np
@@ -51,3 +53,20 @@ def enclosing_loops(code: CodeType, line: int) -> list[Place]:
             if statement.startswith(("while ", "while(", "for ")):
                 loops.append((code, number))
     return loops[::-1]
+
+
+def idle_loop(code: CodeType) -> Place | None:
+    """A `for` loop that does arithmetic without ever reading its own variable."""
+    instructions = list(dis.get_instructions(code))
+    for loop, store in pairwise(instructions):
+        if loop.opname != "FOR_ITER" or not store.opname.startswith("STORE_FAST"):
+            continue
+        variable, *read = np.ravel(store.argval)  # one instruction may handle two names
+        body = [each for each in instructions if store.offset < each.offset < loop.argval]
+        for each in body:
+            if "LOAD_FAST" in each.opname:
+                read.extend(np.ravel(each.argval))
+        if variable not in read and any(each.opname == "BINARY_OP" for each in body):
+            return code, store.positions and store.positions.lineno or code.co_firstlineno
+    inner = (idle_loop(each) for each in code.co_consts if isinstance(each, CodeType))
+    return next(filter(None, inner), None)

@@ -96,6 +96,11 @@ def first_bad_arithmetic(function: Callable[..., Any], arguments: Case) -> str |
     return found and found[1]
 
 
+def divides_by_zero(function: Callable[..., Any], arguments: Case) -> bool:
+    error = guarded(np.errstate(divide="raise")(_call), function, arguments).error
+    return isinstance(error, ZeroDivisionError | FloatingPointError)
+
+
 def as_floats(value: Any) -> Array | None:
     """Any arrangement of real numbers as an array, and anything else as None."""
     try:
@@ -106,7 +111,7 @@ def as_floats(value: Any) -> Array | None:
         if wordy or array.dtype.kind not in "biufO" or not array.size:
             return None
         return array.astype(float)
-    except (TypeError, ValueError, OverflowError):
+    except Exception:  # converting a learner's own kind of object runs their code
         return None
 
 
