@@ -66,7 +66,8 @@ class Bowl:
     @cached_property
     def svd(self) -> tuple[Array, Array, Array]:
         """A = U diag(s) V. The rows of V are the bowl's axes, and s² its curvatures along them."""
-        return np.linalg.svd(self.A, full_matrices=False)
+        V, s, U = np.linalg.svd(self.A.T, full_matrices=False)  # quicker this way up if A is wide
+        return U.T, s, V.T
 
     @cached_property
     def _level_svd(self) -> tuple[Array, Array, Array]:
@@ -76,9 +77,15 @@ class Bowl:
         return U[:, :rank], s[:rank], V[:rank]
 
     @property
+    def _reachable(self) -> Array:
+        """The directions in which θ can move the predictions. Only close calls need levelling."""
+        U, s, _ = self.svd
+        return U if s[-1] > 1e-4 * self.sizes.max() else self._level_svd[0]
+
+    @property
     def rank(self) -> int:
         """How many of the columns are independent."""
-        return len(self._level_svd[1])
+        return self._reachable.shape[1]
 
     @property
     def dependent(self) -> list[int]:
@@ -89,7 +96,7 @@ class Bowl:
     @cached_property
     def least(self) -> float:
         """The least possible cost: that of the part of b which no θ can reach."""
-        U = self._level_svd[0]
+        U = self._reachable
         missed = self.b - U @ (self.b @ U)
         return float(missed @ missed) / 2
 
@@ -101,7 +108,7 @@ class Bowl:
         theta = level / self.sizes
         tied = sorted(self.dependent, key=lambda j: -self.sizes[j])  # QR likes the largest first
         if tied:  # find the shortest θ for these columns that predicts just the same
-            flat_directions = len(theta) - self.rank
+            flat_directions = len(theta) - len(s)
             uphill = np.linalg.svd(V[:, tied], full_matrices=False)[2][
                 : len(tied) - flat_directions
             ]

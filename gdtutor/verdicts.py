@@ -55,7 +55,8 @@ def judge_bowl(
     has_limit = not (noisy or decay or isinstance(rule, Adam))
     regime = stability.regime(alpha / (1 + beta)) if has_limit else None
     if regime == "diverges":
-        return verdict("diverged", f"α is above the limit for this data, {limit}.")
+        cut_short = " The run was stopped before its numbers overflowed." * (ending == "escaped")
+        return verdict("diverged", f"α is above the limit for this data, {limit}.{cut_short}")
     # Noise, and Adam's steps of bounded length, can raise the cost without running away.
     far_out = costs[-1] > max(1000 * max(costs[0], bowl.b @ bowl.b), costs[len(costs) // 2])
     if ending == "escaped" or (far_out and not has_limit and not isinstance(rule, Adam)):
@@ -66,26 +67,35 @@ def judge_bowl(
     gap = f"{STOPPED * (ending == 'epsilon')}The least possible cost is {least}"
     if regime == "edge":
         return verdict("oscillating", f"{gap}. α is at the limit, {limit}: the swings never die.")
-    if noisy:
-        return verdict("unfinished", f"{gap}. Small batches jitter; a decaying rate calms them.")
-    if _turned_back(thetas):
+    if not noisy and _turned_back(thetas):
         return verdict("oscillating", f"{gap}. θ is still swinging from side to side.")
-    return verdict(
-        "unfinished", f"{gap}: this run is {number(costs[-1] - bowl.least, 2)} above it."
-    )
+    jitter = "\nSmall batches jitter above a floor, which a smaller or decaying rate lowers."
+    above = number(costs[-1] - bowl.least, 2)
+    return verdict("unfinished", f"{gap}: this run is {above} above it.{jitter * noisy}")
 
 
-def _at_a_bottom(f: Function, grad: Function, theta: Array, radius: float) -> bool:
-    """Look both ways along each axis of the ground's curvature: none lower, and some higher."""
-    g = grad(theta)
+def _at_a_bottom(f: Function, grad: Function, theta: Array, radius: float, fallen: float) -> bool:
+    """Look both ways along each axis of the ground's curvature: is there nowhere lower to go?"""
+    here, g = f(theta), grad(theta)
     bend = np.array([grad(theta + radius * axis) - g for axis in np.eye(len(theta))])
     if not np.isfinite(bend).all():
         return False
     axes = np.linalg.eigh(bend + bend.T)[1].T
-    here = f(theta)
-    rises = np.array([f(theta + radius * axis) - here for axis in [*axes, *-axes]])
-    rounding = 1e-14 * max(abs(here), abs(rises).max())
-    return bool(rises.min() >= -rounding and rises.max() > rounding)
+
+    def rises(offsets: Array) -> Array:
+        return np.array([[f(theta + d) - here, f(theta - d) - here] for d in offsets])
+
+    near = rises(radius * axes)
+    rounding = 1e-14 * max(abs(here), abs(near).max())
+    level = near.max(axis=1) <= rounding
+    if level.all() or not near.min() >= -rounding:
+        return False
+    # Level ground may be a valley floor or the edge of a plateau, so look farther along it.
+    if level.any() and (rises(radius / NEARBY * axes[level]) < -rounding).any():
+        return False
+    # A dip narrower than the radius shows only in the slope: fit a parabola to see what is left.
+    left = ((radius * axes @ g)[~level] ** 2 / (2 * near.sum(axis=1)[~level])).sum()
+    return bool(left <= TOLERANCE * abs(here) + TOLERANCE**1.5 * max(fallen, near.max()))
 
 
 def judge_surface(
@@ -116,7 +126,7 @@ def judge_surface(
         return verdict("unfinished", "θ was still on the move when the steps ran out.")
     if thetas.shape[1] > 500:
         return verdict("unfinished", "θ has almost stopped, with too many directions to look in.")
-    if _at_a_bottom(f, grad, thetas[-1], radius):
+    if _at_a_bottom(f, grad, thetas[-1], radius, fallen=costs[0] - costs[-1]):
         return verdict(
             "converged", "θ rests at the bottom of a dip. A deeper one may lie elsewhere."
         )

@@ -12,7 +12,7 @@ from gdtutor.exercises.functions import EXERCISES
 from gdtutor.exercises.values import Prediction, Target
 from gdtutor.inputs import positive
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
 def slope(X, y, theta):

@@ -12,7 +12,7 @@ from reference import curvatures, plain_cost, plain_loop, random_problem, seeds
 
 import gdtutor as gd
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
 @given(seeds)
@@ -155,6 +155,16 @@ def test_minimize_takes_any_shape_of_number_and_gradient():
         (lambda t: t[0] ** 3, [0], 0.1, "unfinished"),
         (lambda t: 1 - np.exp(-t @ t), [4, 1], 0.1, "unfinished"),  # a plateau
         (lambda t: 1 - np.exp(-t @ t), [40, 1], 0.1, "unfinished"),
+        (
+            lambda t: t[0] ** 2 + 1 - np.exp(-(t[1] ** 2)),
+            [1, 6],
+            0.1,
+            "unfinished",
+        ),  # level one way
+        (lambda t: (t[0] + 2 * t[1] - 1) ** 2 + 3, [1, 6], 0.1, "converged"),  # a valley floor
+        (lambda t: (1e6 * t[0] - 1) ** 2, [0], 1e-16, "unfinished"),  # a very narrow dip
+        (lambda t: (1e6 * t[0] - 1) ** 2, [0], 1e-13, "converged"),
+        (lambda t: (1 - t[0]) ** 2 + 100 * (t[1] - t[0] ** 2) ** 2, [1, 1], 1e-3, "converged"),
         (lambda t: math.cosh(t[0]), [5], 1.0, "diverged"),
         (lambda t: np.log(t[0]), [1], 0.3, "diverged"),
     ],

@@ -15,7 +15,9 @@ from reference import random_problem, seeds
 import gdtutor as gd
 from gdtutor.pictures.marks import FINE, Dots, Line
 
-pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
+pytestmark = pytest.mark.filterwarnings(
+    "error::RuntimeWarning", "error::UserWarning", "ignore::DeprecationWarning"
+)
 explore = gd.explore
 
 

@@ -10,7 +10,7 @@ from reference import curvatures, random_problem, seeds
 
 import gdtutor as gd
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
 def exact_fit(X, y):

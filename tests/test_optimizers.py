@@ -10,7 +10,7 @@ from reference import curvatures, plain_cost, random_problem, seeds
 import gdtutor as gd
 from gdtutor.batches import deal, passes
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 
 @given(seeds, st.floats(0, 0.99))

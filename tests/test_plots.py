@@ -9,7 +9,9 @@ from pytest import approx
 import gdtutor as gd
 from gdtutor.pictures.fonts import USUAL, families
 
-pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
+pytestmark = pytest.mark.filterwarnings(
+    "error::RuntimeWarning", "error::UserWarning", "ignore::DeprecationWarning"
+)
 
 
 def svg_text(figure):

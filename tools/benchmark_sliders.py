@@ -62,7 +62,7 @@ def measure(lab: Lab, folder: Path, source: str, set_up: str = "") -> tuple[floa
         page.locator(".jp-OutputArea :is(.gd-marks, .bqplot, .jp-RenderedImage)").first.wait_for()
         ready = time.perf_counter() - began
         page.wait_for_timeout(1500)
-        return ready, [median(delays(Slider(h), 20)) for h in page.locator(".noUi-handle").all()]
+        return ready, [median(delays(Slider(h), 40)) for h in page.locator(".noUi-handle").all()]
 
 
 def main(names: list[str]) -> None:
