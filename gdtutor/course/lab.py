@@ -39,6 +39,7 @@ def serve(folder: Path, first: str, port: int | None, browser: bool) -> None:
             },
             "log_level": "ERROR",
         },
+        MappingKernelManager={"transport_encryption": "auto"},  # older servers ignore this
         LabApp={
             "default_url": page,
             "log_level": "ERROR",

@@ -161,6 +161,14 @@ def star(ax: Axes, x: float, y: float) -> None:
     ax.plot(x, y, marker="*", markersize=17, color=INK, markeredgecolor="white")
 
 
+def star_mark(ax: Axes, place: Array) -> Line:
+    """A star that can move, or lie on top of a path. The panel must be to scale."""
+    angles = np.arange(7) * 0.8 * np.pi
+    radius = np.ptp(ax.get_xlim()) / 45
+    x, y = place[:, None] + radius * np.array([np.sin(angles), np.cos(angles)])
+    return Line(ax, x, y, INK, width=3)
+
+
 def to_scale(ax: Axes, window: Array) -> Array:
     """Widen a window until a unit is as long across as up, so that a circle looks round."""
     pixels = np.array(ax.bbox.size)
@@ -212,8 +220,12 @@ def landscape_panel(ax: Axes, f: Function, window: ArrayLike, title: str) -> Arr
         # Crowd the contours towards the bottom where the sides are steep, but keep a plateau bare.
         crowding = np.log(np.clip((middle - low) / (high - low), 0.01, 0.6)) / np.log(0.6)
         levels = np.unique(low + (high - low) * np.linspace(0, 1, 13) ** min(crowding, 4))
+        # A contour nearer the bottom than the grid can resolve would break up into false dips.
+        blur = max(np.nanquantile(abs(np.diff(z, 2, axis=axis)), 0.9) for axis in (0, 1))
+        levels = np.array([low, *(h for h in levels[1:-1] if h > low + blur), high])
         shades = [
-            (0.55 + 0.45 * s, 0.72 + 0.28 * s, 0.86 + 0.14 * s) for s in np.linspace(0, 1, 12)
+            (0.55 + 0.45 * s, 0.72 + 0.28 * s, 0.86 + 0.14 * s)
+            for s in np.linspace(0, 1, len(levels) - 1)
         ]
         ax.contourf(x, y, z, levels, colors=shades)
         ax.contour(x, y, z, levels[1:-1], colors="#6F8FA8", linewidths=0.6, linestyles="solid")

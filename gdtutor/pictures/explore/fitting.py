@@ -15,13 +15,10 @@ from ...tables import load
 from ...verdicts import steps_to_converge
 from ...words import count, number
 from ..marks import Dots, Label, Line, Mark, trail
-from ..panels import DASHED, food_truck, grid, span, to_scale
-from ..picture import BLUE, GREEN, GREY, INK, PALE, RED, dress, legend, logarithmic
+from ..panels import DASHED, food_truck, grid, span, star_mark, to_scale
+from ..picture import BLUE, GREEN, GREY, PALE, RED, dress, legend, logarithmic
 from ..scene import Frame, Scene, Slider
 from ..widget import Explorer
-
-ANGLES = np.arange(7) * 0.8 * np.pi
-STAR = 0.42 * np.column_stack([np.sin(ANGLES), np.cos(ANGLES)])
 
 
 def valley_to_bowl() -> Explorer:
@@ -49,9 +46,8 @@ def valley_to_bowl() -> Explorer:
         marks: list[Mark] = [Dots(left, z[:, 0], data.y, BLUE, 4.5)]
         rings = plane.rings(bowl.least + np.array([1, 4, 9, 16, 25, 36]) * 1.1, points=70)
         marks += [Line(right, x, y, PALE, width=1.4) for x, y in rings.transpose(0, 2, 1)]
-        x, y = (plane.bottom + STAR).T
         marks += [
-            Line(right, x, y, INK, width=3),
+            star_mark(right, plane.bottom),
             *trail(right, run.thetas[:21]),
         ]
         caption = (

@@ -15,7 +15,7 @@ from ...run import Run
 from ...verdicts import steps_to_converge
 from ...words import count, listed, number
 from ..marks import Dots, Line, Mark
-from ..panels import DASHED, ContourPanel, food_truck, gap_panel, grid, to_scale
+from ..panels import DASHED, ContourPanel, food_truck, gap_panel, grid, star_mark, to_scale
 from ..picture import GREY, SERIES, legend
 from ..scene import Frame, Scene, Slider
 from ..widget import Explorer
@@ -32,7 +32,7 @@ def batch_size() -> Explorer:
         rows=1,
         columns=2,
     )
-    window = to_scale(left, np.array([(-0.7, 8.5), (-0.7, 7.3)]))
+    window = to_scale(left, np.array([(-0.7, 9.5), (-0.7, 9.5)]))
     path = ContourPanel(left, Plane(bowl), window, "The path (standardized)").contours()
     gap_panel(right, "step", steps, 1e-6, 100)
 
@@ -41,6 +41,7 @@ def batch_size() -> Explorer:
         run = descend_bowl(bowl, alpha, steps, batches=batches, decay=decay)
         gaps = run.costs - bowl.least
         marks = [*path.marks(run.thetas), Line(right, range(len(gaps)), gaps, width=1.4)]
+        marks.append(star_mark(left, bowl.bottom))
         late = gaps[-100:].mean()
         level = number(late, 2) if late > 1e-9 else "less than 1e-9"
         caption = (
