@@ -27,17 +27,17 @@ def compress(block: Callable[[slice], Array], m: int, columns: int) -> Array:
 class Bowl:
     """J(θ) = ½ |Aθ − b|², whose work no longer depends on the number of samples.
 
-    `sizes` holds how large each column's numbers were when they were rounded.
+    `noise` is the share of each column that may be rounding error.
     """
 
-    def __init__(self, table: Array, variance: float, sizes: Array | None = None) -> None:
+    def __init__(self, table: Array, variance: float, noise: float = 1e-15) -> None:
         if not abs(table).max() < 1e60:
             raise InputError("The data hold numbers beyond 1e60. Measure them in larger units.")
         self.A, self.b, self.variance = table[:, :-1], table[:, -1], variance
-        sizes = np.linalg.norm(self.A, axis=0) if sizes is None else sizes
+        sizes = np.linalg.norm(self.A, axis=0)
         if not sizes.any():
             raise InputError("X is all zeros, so no θ is better than any other.")
-        self.sizes = np.where(sizes > 0, sizes, 1.0)
+        self.sizes, self.noise = np.where(sizes > 0, sizes, 1.0), noise
 
     @classmethod
     def of(cls, X: ArrayLike, y: ArrayLike) -> "Bowl":
@@ -90,8 +90,14 @@ class Bowl:
     @property
     def dependent(self) -> list[int]:
         """The columns that can be made from the others."""
-        V = self._level_svd[2]
-        return np.flatnonzero((V**2).sum(axis=0) < 1 - 1e-13 * len(self.sizes)).tolist()
+        _, s, V = self._level_svd
+        # What the rows of V leave of a column's own direction lies along a level floor.
+        tied = np.ones(V.shape[1], dtype=bool)
+        for j in np.flatnonzero((V**2).sum(axis=0) > 0.5):
+            left = V[:, j] @ V
+            left[j] -= 1
+            tied[j] = np.linalg.norm(left) > min(10 * self.noise * s[0] / s[-1], 1e-3)
+        return np.flatnonzero(tied).tolist() if len(s) < len(tied) else []
 
     @cached_property
     def least(self) -> float:
@@ -104,17 +110,21 @@ class Bowl:
     def bottom(self) -> Array:
         """The θ of least cost. Where a whole valley floor shares that cost, the shortest."""
         U, s, V = self._level_svd
-        level = (self.b @ U / s) @ V
-        theta = level / self.sizes
+        theta = (self.b @ U / s) @ V / self.sizes
         tied = sorted(self.dependent, key=lambda j: -self.sizes[j])  # QR likes the largest first
-        if tied:  # find the shortest θ for these columns that predicts just the same
-            flat_directions = len(theta) - len(s)
-            uphill = np.linalg.svd(V[:, tied], full_matrices=False)[2][
-                : len(tied) - flat_directions
-            ]
-            Q, R = np.linalg.qr((uphill * self.sizes[tied]).T)
-            theta[tied] = Q @ np.linalg.solve(R.T, uphill @ level[tied])
-        return theta
+        if not tied:
+            return theta
+        # Find the shortest θ for the dependent columns that predicts just the same.
+        sizes, independent = self.sizes[tied], max(len(tied) - len(theta) + len(s), 0)
+        uphill = (
+            np.linalg.svd(self.A[:, tied] / sizes, full_matrices=False)[2][:independent] * sizes
+        )
+        Q, R = np.linalg.qr(uphill.T)
+        shortest = theta.copy()
+        shortest[tied] = Q @ np.linalg.solve(R.T, uphill @ theta[tied])
+        # With columns of wildly different sizes, rounding can spoil it. Least cost comes first.
+        spoiled = np.linalg.norm(self.A @ (shortest - theta)) > 1e-7 * np.linalg.norm(self.b)
+        return theta if spoiled else shortest
 
 
 def least_squares(X: ArrayLike, y: ArrayLike) -> Array:

@@ -27,7 +27,7 @@ def minimize(
     decay: float = 0.0,
 ) -> Run:
     """Walk downhill on f(θ). With `grad=None`, slopes are measured by finite differences."""
-    theta = as_vector(start, "start")
+    theta = as_vector(start, "start").copy()
     alpha, steps, epsilon, decay = as_settings(alpha, steps, epsilon, decay, len(theta))
     f, grad = as_landscape(f, grad, theta)
     direction, ending = begin(rule), "steps"

@@ -7,7 +7,7 @@ from .bowl import ROUNDING, Bowl, compress
 from .curvature import Stability
 from .dataset import Dataset, as_dataset
 from .inputs import Array
-from .scaling import Scaler
+from .scaling import CONSTANT, Scaler
 from .words import count, listed, number
 
 NARROW = 1000  # from this condition number on, standardized columns count as nearly dependent
@@ -33,11 +33,17 @@ class Diagnosis:
         self.raw = Bowl(table.copy(), variance)
 
         mean, self.spread = table[0, 1:-1].copy(), np.linalg.norm(table[1:, 1:-1], axis=0)
-        self.varies = varies = self.spread > ROUNDING * abs(mean)
+        self.varies = varies = self.spread > CONSTANT * abs(mean)
         self.scaler = Scaler(mean, np.where(varies, self.spread, 1.0))
         table[0, 1:-1] = 0
         table[:, 1:-1] *= varies / self.scaler.std
-        self.standardized = Bowl(table, variance, self.raw.sizes / [1, *self.scaler.std])
+        # Centring magnifies rounding error, as in °C beside kelvin. Remove what is only that.
+        Z = table[1:, 1:-1]
+        magnified = np.minimum(self.raw.sizes[1:] / self.scaler.std, 1e11).clip(1)
+        rank = int((np.linalg.svd(Z / magnified, compute_uv=False) > ROUNDING).sum())
+        U, s, V = np.linalg.svd(Z, full_matrices=False)
+        Z -= (U[:, rank:] * s[rank:]) @ V[rank:] * varies
+        self.standardized = Bowl(table, variance, noise=s[rank:].max(initial=1e-15))
 
         self.constant = self._names(np.flatnonzero(~varies) + 1)
         self.dependent = self._names([j for j in self.standardized.dependent if varies[j - 1]])

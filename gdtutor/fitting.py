@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from . import shortcut
 from .curvature import Stability
-from .dataset import Dataset
+from .dataset import Dataset, names_in
 from .diagnosis import diagnose
 from .inputs import Array, InputError, as_rows, as_targets, as_vector
 from .words import count, listed, number
@@ -63,13 +63,14 @@ class Model:
 
     def predict(self, X_new: Dataset | ArrayLike) -> Array:
         """Predict from rows of raw features. A data set or a DataFrame is matched by name."""
-        names = X_new.features if isinstance(X_new, Dataset) else getattr(X_new, "columns", [])
-        names, wanted = [str(name).strip() for name in names], self.data.features
+        names, wanted = names_in(X_new), self.data.features
         rows = X_new.X if isinstance(X_new, Dataset) else X_new
-        if names != wanted and set(names) & set(wanted):
+        # A single feature may come as a column of a DataFrame, whose labels name rows.
+        column = len(wanted) == 1 and np.ndim(rows) == 1 and wanted[0] not in (names or [])
+        if names and self.data.named and names != wanted and not column:
             if missing := [name for name in wanted if name not in names]:
                 raise InputError(f"The new rows have no column for {listed(missing)}.")
-            rows = np.asarray(rows)[:, [names.index(name) for name in wanted]]
+            rows = np.asarray(rows)[..., [names.index(name) for name in wanted]]
         return self.intercept + as_rows(rows, len(wanted)) @ self.coefficients
 
     def __repr__(self) -> str:

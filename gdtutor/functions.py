@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike
 from .inputs import Array, InputError, as_numbers, as_vector
 
 Function = Callable[[Array], Any]
+UNDEFINED = (ArithmeticError, ValueError)  # what `math` raises where NumPy gives NaN or infinity
 
 
 def finite_differences(f: Function, theta: ArrayLike) -> Array:
@@ -32,22 +34,35 @@ def as_landscape(f: Function, grad: Function | None, start: Array) -> tuple[Func
     """Make sure that f gives one number, and that grad gives an array shaped like θ."""
     if not callable(f) or not (grad is None or callable(grad)):
         raise InputError("f must be a function of θ, and grad another one or None.")
-    first = as_numbers(f(start), "f(start)")
+    start = start.view()
+    start.flags.writeable = False
+    try:
+        first = f(start)
+    except (ArithmeticError, TypeError, ValueError) as error:
+        raise InputError(
+            f"f must take one array θ and leave it unchanged. At the start it failed: {error}"
+        ) from error
+    first = as_numbers(first, "f(start)")
     if first.size != 1:
         raise InputError(f"f must return one number, but it returned {first.size}.")
-    shape, wrapped = start.shape, first.ndim > 0
+    shape, wrapped, begun = start.shape, first.ndim > 0, False
 
     def height(theta: Array) -> float:
         try:
-            return np.asarray(f(theta)).item() if wrapped else f(theta)
-        except OverflowError:  # what math.exp raises where NumPy gives infinity
-            return math.inf
+            value = np.asarray(f(theta)).item() if wrapped else f(theta)
+        except UNDEFINED:
+            return math.nan
+        return math.nan if type(value) is complex else value
 
     def slopes(theta: Array) -> Array:
+        nonlocal begun
         try:
-            g = grad(theta) if grad else _measured_slopes(height, theta)
-        except OverflowError:
-            return np.full(shape, math.inf)
+            g = grad(theta if begun else start) if grad else _measured_slopes(height, theta)
+        except UNDEFINED as error:
+            if begun:
+                return np.full(shape, math.nan)
+            raise InputError(f"grad failed at the start: {error}") from error
+        begun = True
         if type(g) is np.ndarray and g.shape == shape:
             return g
         if g is None or np.size(g) != len(start):
@@ -64,7 +79,10 @@ def heights(f: Function, window: ArrayLike, points: int = 90) -> tuple[Array, Ar
     if ends.shape != (2, 2) or (ends[:, 0] >= ends[:, 1]).any():
         raise InputError("window must be [(left, right), (low, high)], each pair rising.")
     x, y = np.linspace(ends[:, 0], ends[:, 1], points).T
-    z = np.array([[f(np.array([a, b])) for a in x] for b in y], dtype=float)
-    if z.size != points**2 or not np.isfinite(z).any():
-        raise InputError("f must turn θ = (θ₀, θ₁) into one finite number inside the window.")
-    return x, y, np.where(np.isfinite(z), z, np.nan).reshape(points, points)
+    z = np.full((points, points), np.nan)
+    for i, j in np.ndindex(z.shape):
+        with suppress(*UNDEFINED, TypeError):
+            z[i, j] = np.asarray(f(np.array([x[j], y[i]]))).item()
+    if not np.isfinite(z).any():
+        raise InputError("f must turn one array, θ, into one finite number inside the window.")
+    return x, y, np.where(np.isfinite(z), z, np.nan)

@@ -21,9 +21,10 @@ def as_numbers(values: ArrayLike, name: str) -> Array:
     if values is None or values is ...:
         raise InputError(f"{name} is {'None' if values is None else 'still ...'}, not numbers.")
     try:
-        if np.ma.is_masked(values) or np.iscomplexobj(values):
-            raise ValueError("it has masked or complex entries")
-        array = np.asarray(values, dtype=float)
+        array = np.asarray(values)
+        if np.ma.is_masked(values) or array.dtype.kind in "cmM":
+            raise ValueError("it has masked or complex entries, dates or times")
+        array = array.astype(float, copy=False)
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(
             f"{name} must hold only numbers, in rows of equal length ({error})."

@@ -1,8 +1,9 @@
 """The record of one descent."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from .inputs import Array
+from .inputs import Array, InputError
 from .words import count, number, numbers
 
 CEILING = 1e150  # a run ends before its cost passes this, so that even its square is finite
@@ -39,3 +40,14 @@ class Run:
             f"at α = {number(self.alpha)}\n"
             f"θ = {numbers(self.theta, digits)}, cost {number(self.cost, digits)}\n{self.reason}"
         )
+
+
+Runs = Run | Sequence[Run] | Mapping[str, Run]
+
+
+def named_runs(runs: Runs) -> list[tuple[str, Run]]:
+    unnamed = runs if isinstance(runs, list | tuple) else [runs]
+    named = list(runs.items()) if isinstance(runs, Mapping) else [("", run) for run in unnamed]
+    if not named or not all(isinstance(run, Run) for _, run in named):
+        raise InputError('Pass one run, or several by name, as in {"slow": run1, "fast": run2}.')
+    return [(str(name), run) for name, run in named]  # type: ignore[misc]

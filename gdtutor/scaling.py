@@ -5,9 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .bowl import ROUNDING
 from .inputs import Array, as_features, as_rows, as_theta
 from .words import numbers
+
+CONSTANT = (
+    1e-15  # a column that varies by less than this share of its mean differs only by rounding
+)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -36,4 +39,4 @@ def scaler(X: ArrayLike) -> Scaler:
     X = as_features(X)
     shifted = X - X[0]  # makes a constant column exactly zero
     mean, std = X[0] + shifted.mean(axis=0), shifted.std(axis=0)
-    return Scaler(mean, np.where(std > ROUNDING * abs(mean), std, 1.0))
+    return Scaler(mean, np.where(std > CONSTANT * abs(mean), std, 1.0))

@@ -52,14 +52,20 @@ def judge_bowl(
     stability = Stability.of(bowl)
     beta = rule.beta if isinstance(rule, Momentum) else 0.0
     limit = f"{'2(1 + β)/L' if beta else '2/L'} = {number(stability.limit_with(beta))}"
-    has_limit = not (noisy or decay or isinstance(rule, Adam))
-    regime = stability.regime(alpha / (1 + beta)) if has_limit else None
+    regime = None
+    if not (noisy or decay or isinstance(rule, Adam)):
+        # A start that is exactly on the valley floor never feels the steep sides.
+        _, s, V = bowl.svd
+        slopes = abs(V @ bowl.gradient(thetas[0]))
+        felt = float(s[slopes >= 1e-13 * slopes.max()][0]) ** 2
+        regime = Stability(felt, stability.gentlest).regime(alpha / (1 + beta))
     if regime == "diverges":
         cut_short = " The run was stopped before its numbers overflowed." * (ending == "escaped")
         return verdict("diverged", f"α is above the limit for this data, {limit}.{cut_short}")
-    # Noise, and Adam's steps of bounded length, can raise the cost without running away.
-    far_out = costs[-1] > max(1000 * max(costs[0], bowl.b @ bowl.b), costs[len(costs) // 2])
-    if ending == "escaped" or (far_out and not has_limit and not isinstance(rule, Adam)):
+    # Noise raises the cost a little. Adam, and momentum within its limit, may raise it a lot.
+    far_out = costs[-1] > 1000 * max(costs[0], bowl.b @ bowl.b)
+    bounded = isinstance(rule, Adam) or (beta > 0 and regime is not None)
+    if ending == "escaped" or (far_out and not bounded):
         advice = f"On whole batches at a fixed rate, the limit would be {limit}."
         return verdict("diverged", f"The cost has run away: try a smaller α. {advice}")
 
@@ -74,27 +80,29 @@ def judge_bowl(
     return verdict("unfinished", f"{gap}: this run is {above} above it.{jitter * noisy}")
 
 
-def _at_a_bottom(f: Function, grad: Function, theta: Array, radius: float, fallen: float) -> bool:
+def _at_a_bottom(f: Function, grad: Function, theta: Array, fallen: float) -> bool:
     """Look both ways along each axis of the ground's curvature: is there nowhere lower to go?"""
-    here, g = f(theta), grad(theta)
-    bend = np.array([grad(theta + radius * axis) - g for axis in np.eye(len(theta))])
+    here, g, radii = f(theta), grad(theta), NEARBY * np.maximum(1, abs(theta))
+    bend = np.array([grad(theta + nudge) - g for nudge in np.diag(radii)]) * radii
     if not np.isfinite(bend).all():
         return False
-    axes = np.linalg.eigh(bend + bend.T)[1].T
+    axes = np.linalg.eigh(bend + bend.T)[1].T * radii
 
     def rises(offsets: Array) -> Array:
         return np.array([[f(theta + d) - here, f(theta - d) - here] for d in offsets])
 
-    near = rises(radius * axes)
+    near = rises(axes)
     rounding = 1e-14 * max(abs(here), abs(near).max())
     level = near.max(axis=1) <= rounding
-    if level.all() or not near.min() >= -rounding:
+    if not near.min() >= -rounding:
         return False
-    # Level ground may be a valley floor or the edge of a plateau, so look farther along it.
-    if level.any() and (rises(radius / NEARBY * axes[level]) < -rounding).any():
-        return False
-    # A dip narrower than the radius shows only in the slope: fit a parabola to see what is left.
-    left = ((radius * axes @ g)[~level] ** 2 / (2 * near.sum(axis=1)[~level])).sum()
+    if level.any():  # a valley floor, or a plateau? Look farther along it, and diagonally too
+        mixes = np.random.default_rng(0).uniform(-1, 1, (8, level.sum()))
+        far = rises(np.vstack([axes[level], mixes @ axes[level]]) / NEARBY)
+        if (far < -rounding).any() or (level.all() and not (far.min(axis=1) > rounding).any()):
+            return False
+    # A dip narrower than our reach shows only in the slope: fit a parabola to see what is left.
+    left = ((axes @ g)[~level] ** 2 / (2 * near.sum(axis=1)[~level])).sum()
     return bool(left <= TOLERANCE * abs(here) + TOLERANCE**1.5 * max(fallen, near.max()))
 
 
@@ -116,7 +124,7 @@ def judge_surface(
         )
     lengths = np.linalg.norm(np.diff(thetas[-4:], axis=0), axis=1)
     growing = len(lengths) == 3 and (np.diff(lengths) > 0).all() and (np.diff(costs[-4:]) > 0).all()
-    if growing and costs[-1] > costs[0] + abs(costs[0]):
+    if growing and costs[-1] > costs[0]:
         return verdict("diverged", "The steps are growing and f is rising. Try a smaller α.")
 
     radius = NEARBY * max(1.0, abs(thetas[-1]).max())
@@ -126,7 +134,7 @@ def judge_surface(
         return verdict("unfinished", "θ was still on the move when the steps ran out.")
     if thetas.shape[1] > 500:
         return verdict("unfinished", "θ has almost stopped, with too many directions to look in.")
-    if _at_a_bottom(f, grad, thetas[-1], radius, fallen=costs[0] - costs[-1]):
+    if _at_a_bottom(f, grad, thetas[-1], fallen=costs[0] - costs[-1]):
         return verdict(
             "converged", "θ rests at the bottom of a dip. A deeper one may lie elsewhere."
         )

@@ -108,6 +108,7 @@ GOOD = {"X": [[1, 1], [1, 3]], "y": [2, 6], "alpha": 0.1, "steps": 5}
         ({"y": [[1, 2], [3, 4]]}, "flat list"),
         ({"y": ["a", "b"]}, "only numbers"),
         ({"y": [1j, 2]}, "complex"),
+        ({"y": np.array(["2024-01-01", "NaT"], dtype="datetime64[D]")}, "dates"),
         ({"X": [[1, 1], [1]]}, "equal length"),
         ({"X": [1, 3]}, "add_intercept"),
         ({"X": [], "y": []}, "empty"),
@@ -165,6 +166,14 @@ def test_minimize_takes_any_shape_of_number_and_gradient():
         (lambda t: (1e6 * t[0] - 1) ** 2, [0], 1e-16, "unfinished"),  # a very narrow dip
         (lambda t: (1e6 * t[0] - 1) ** 2, [0], 1e-13, "converged"),
         (lambda t: (1 - t[0]) ** 2 + 100 * (t[1] - t[0] ** 2) ** 2, [1, 1], 1e-3, "converged"),
+        (lambda t: (t[0] - 1e5) ** 2 + (t[1] ** 2 - 1) ** 2, [0, 0], 0.1, "unfinished"),
+        (lambda t: (t[0] - 1e5) ** 2 + 0.001 * (t[1] - 5) ** 2, [0, 0], 0.1, "unfinished"),
+        (lambda t: (t[0] - 1) ** 2 + (t[1] * t[2] * t[3] - 1) ** 2, [0] * 4, 0.1, "unfinished"),
+        (lambda t: 1 + np.exp(-t[0]), [40], 0.1, "unfinished"),
+        (lambda t: t[0] ** 4 + 1, [0], 0.1, "converged"),
+        (lambda t: t[0] ** 2 + 1e5, [1], 1.01, "diverged"),
+        (lambda t: t[0] - math.log(t[0]), [3], 5, "diverged"),
+        (lambda t: float(t[0]) ** 0.5, [1], 0.3, "diverged"),
         (lambda t: math.cosh(t[0]), [5], 1.0, "diverged"),
         (lambda t: np.log(t[0]), [1], 0.3, "diverged"),
     ],
@@ -181,3 +190,23 @@ def test_importing_loads_no_drawing_or_table_library():
         "print([name for name in ('matplotlib', 'ipywidgets', 'pandas') if name in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+def test_a_runaway_is_not_called_jitter(trucks):
+    assert gd.descend(*trucks, 0.05, 400, decay=0.01, batch_size=49).outcome == "diverged"
+
+
+@pytest.mark.parametrize("alpha", [2, 3])
+def test_a_run_that_never_leaves_the_valley_floor_does_not_swing(alpha):
+    assert gd.descend(gd.add_intercept([-0.5, 0.5]), [-1, 1], alpha, 3).outcome == "unfinished"
+
+
+def test_a_gradient_that_changes_theta_is_refused():
+    def grad(theta):
+        theta -= 3
+        return 2 * theta
+
+    start = np.zeros(1)
+    with pytest.raises(gd.InputError, match="grad failed"):
+        gd.minimize(lambda t: (t[0] - 3) ** 2, grad, start, 0.1, 50)
+    assert start == [0]

@@ -1,6 +1,7 @@
 """Every explorer, without a browser: both ends of every control, and what the lessons say of it."""
 
 import html
+import math
 import re
 from datetime import datetime
 from itertools import product
@@ -58,7 +59,7 @@ EXPLORERS = {
     "momentum": explore.momentum,
     "race": race,
     "landscape": lambda: explore.landscape(two_dips),
-    "half a landscape": lambda: explore.landscape(lambda t: t @ t - np.log(t[0])),
+    "half a landscape": lambda: explore.landscape(lambda t: t @ t - math.log(t[0])),
 }
 
 
@@ -254,3 +255,10 @@ def test_what_lesson_10_says_of_the_plateau():
     explorer = explore.landscape(lambda t: 1 - np.exp(-t @ t), None, [(-4, 4)] * 2, [3, 1], 0.2)
     assert "θ = (0, 0)" in caption(explorer, 2.2)
     assert "f = 0.9" in caption(explorer, 2.4) and "f = 0.9" in caption(explorer, 3.0, 1.0, 2.0)
+
+
+def test_a_race_reports_the_true_gap_of_a_short_run_beside_a_far_one(trucks):
+    short = gd.descend(*trucks, 0.002, 90, batch_size=1)
+    far = gd.descend(*trucks, 0.01, 1, start=[1e7, 1e7])
+    gap = short.cost - gd.cost(*trucks, gd.least_squares(*trucks))
+    assert f"run 1 {gap:.2g};" in caption(explore.race([short, far], gd.load("food_truck")), 1)

@@ -146,3 +146,56 @@ def test_a_constant_column_gets_exactly_nothing():
     rng = np.random.default_rng(0)
     X = np.insert(rng.normal(size=(50, 6)), 2, 2012, axis=1)
     assert gd.fit(X, rng.normal(size=50)).coefficients[2] == 0
+
+
+ROW = np.arange(30.0)
+STAMP, DURATION, TARGET = 1.7e9 + 86400 * ROW, ROW * 37 % 101, np.sin(ROW) + ROW / 10
+ONE_HOT = np.eye(3)[np.arange(30) % 3]
+
+
+@pytest.mark.parametrize(
+    "needed, redundant",
+    [
+        ([STAMP, DURATION], [STAMP + DURATION]),
+        ([STAMP, DURATION, ONE_HOT[:, :2]], [STAMP + DURATION, ONE_HOT[:, 2]]),
+        ([1.7e9 + 1e4 * ROW, DURATION / 7], [1.7e9 + 1e4 * ROW + DURATION / 7]),
+        ([1.7e9 + ROW], [np.full(30, 2024)]),
+        ([1.7e9 + ROW], [1000 * (1.7e9 + ROW)]),
+    ],
+)
+def test_dependent_columns_beside_a_timestamp(needed, redundant):
+    simple, features = (
+        gd.add_intercept(np.column_stack(needed)),
+        np.column_stack(needed + redundant),
+    )
+    h, X = simple @ exact_fit(simple, TARGET), gd.add_intercept(features)
+    assert X @ gd.least_squares(X, TARGET) == approx(h, abs=1e-5)
+    assert gd.fit(features, TARGET).predict(features) == approx(h, abs=1e-5)
+
+
+def test_a_small_member_of_a_dependence_is_named():
+    features = np.column_stack([STAMP, DURATION, STAMP + DURATION, np.cos(ROW)])
+    assert gd.diagnose(features, TARGET).dependent == ["x₁", "x₂", "x₃"]
+
+
+def test_a_huge_offset_is_not_a_constant():
+    assert gd.fit(1.7e15 + ROW, ROW).coefficients == approx([1])
+
+
+def test_names_are_never_silently_ignored():
+    frame = pd.DataFrame({"a": np.cos(ROW), " b": DURATION})
+    y = 2 * frame["a"] - 10 * frame[" b"]
+    model = gd.fit(frame, y)
+    assert model.predict(frame[[" b", "a"]]) == approx(y.to_numpy())
+    assert model.predict(frame[[" b", "a"]].iloc[3]) == approx([y[3]])
+    with pytest.raises(gd.InputError, match="no column for a and b"):
+        model.predict(frame.set_axis(["B", "A"], axis=1))
+    line = gd.fit(frame[["a"]], 2 * frame["a"])
+    assert line.predict(pd.Series([1, 2], index=["first", "second"])) == approx([2, 4])
+
+
+def test_a_model_keeps_its_own_copy_of_the_data():
+    x = np.arange(5.0)
+    model = gd.fit(x, 2 * x)
+    x *= 10
+    assert model.predict(model.data) == approx(model.data.y)

@@ -6,6 +6,7 @@ import signal
 from pathlib import Path
 from typing import Any
 
+import zmq
 from jupyterlab.handlers.announcements import NeverCheckForUpdate
 from jupyterlab.labapp import LabApp
 from traitlets.config import Config
@@ -39,7 +40,7 @@ def serve(folder: Path, first: str, port: int | None, browser: bool) -> None:
             },
             "log_level": "ERROR",
         },
-        MappingKernelManager={"transport_encryption": "auto"},  # older servers ignore this
+        MappingKernelManager={"transport_encryption": "auto" if zmq.has("curve") else "disabled"},
         LabApp={
             "default_url": page,
             "log_level": "ERROR",

@@ -17,7 +17,7 @@ from ..functions import Function, heights
 from ..inputs import Array, InputError, as_theta, as_vector
 from ..model import add_intercept, predict
 from ..plane import Plane
-from ..run import Run
+from ..run import Runs, named_runs
 from ..words import count, listed, number, numbers
 from .captions import explanation
 from .marks import Dots, Line, draw
@@ -48,7 +48,6 @@ from .picture import (
 
 MOST_DOTS = 2000
 Hypothesis = ArrayLike | Callable[[Array], ArrayLike]
-Runs = Run | Sequence[Run] | Mapping[str, Run]
 
 
 def _figure(description: str, columns: int = 1, height: float = 4.0) -> tuple[Picture, list[Axes]]:
@@ -69,14 +68,6 @@ def _solid(description: str, names: Sequence[str], azimuth: float) -> tuple[Pict
         axis.set_major_formatter(InFull())
         plain(axis.set_label_text(short(name)), 14)
     return picture, ax
-
-
-def _named(runs: Runs) -> list[tuple[str, Run]]:
-    unnamed = runs if isinstance(runs, list | tuple) else [runs]
-    named = list(runs.items()) if isinstance(runs, Mapping) else [("", run) for run in unnamed]
-    if not named or not all(isinstance(run, Run) for _, run in named):
-        raise InputError('Pass one run, or several by name, as in {"slow": run1, "fast": run2}.')
-    return [(str(name), run) for name, run in named]  # type: ignore[misc]
 
 
 def _key(ax: Axes, names: Iterable[str]) -> None:
@@ -122,14 +113,15 @@ def bowl(data: Dataset) -> Picture:
     one_feature(data)
     surface = diagnose(data).raw
     picture, ax = _solid(
-        "The cost as a surface over θ₀ and θ₁: a long, narrow bowl with its lowest point at "
+        "The cost as a surface over θ₀ and θ₁: a bowl with its lowest point at "
         f"θ = {numbers(surface.bottom, 3)}. Its contours are drawn on the floor beneath.",
         ["θ₀", "θ₁", "cost J"],
         azimuth=-22,
     )
     # Rings and spokes make a level rim, which reads as a bowl. A square grid looks like a fold.
     levels = (
-        surface.least + (3 * surface.cost(np.zeros(2)) - surface.least) * np.linspace(0, 1, 9) ** 2
+        surface.least
+        + (3 * surface.cost(np.zeros(2)) - surface.least or 1) * np.linspace(0, 1, 9) ** 2
     )
     rings = Plane(surface).rings(levels, points=61)
     costs = np.broadcast_to(levels[:, None], rings.shape[:2])
@@ -179,13 +171,12 @@ def curves(
     if x is not None and any(len(y) != len(xs) for y in values.values()):
         raise InputError(f"Each curve needs {len(xs)} values, one for each x.")
     story = "; ".join(
-        f"{name or 'the curve'} starts at {number(round(y[0], 8), 2)} and ends at "
-        f"{number(round(y[-1], 8), 2)}"
+        f"{name or 'the curve'} starts at {number(y[0], 2)} and ends at {number(y[-1], 2)}"
         for name, y in values.items()
     )
     picture, [ax] = _figure(f"{ylabel} against {xlabel}: {story}.")
     scales = [" (log scale)" * (which in log) for which in "xy"]
-    dress(ax, "", xlabel + scales[0], ylabel + scales[1])
+    dress(ax, "", xlabel + scales[0], ylabel + scales[1]).locator_params("x", nbins=12)
     for (name, y), style in zip(values.items(), cycle(SERIES)):
         line = Line(ax, xs[: len(y)], y, *style, width=2.5 if len(y) < 300 else 2).draw(name)
         line.set(marker="o" if len(y) < 20 else "")
@@ -200,7 +191,7 @@ def curves(
 
 def costs(runs: Runs, log: bool = False) -> Picture:
     """The cost curve of a run, or of several by name. `log=True` uses a log scale for the cost."""
-    pairs = _named(runs)
+    pairs = named_runs(runs)
     numbered = [f"run {i + 1}" * (len(pairs) > 1) for i in range(len(pairs))]
     named = {name or numbered[i]: run.costs for i, (name, run) in enumerate(pairs)}
     return curves(None, named, "step", "cost J", "y" if log else "")
@@ -245,7 +236,7 @@ def paths(
 
     A run with more than two parameters is drawn by its last two.
     """
-    named = _named(runs)
+    named = named_runs(runs)
     if any(len(run.theta) < 2 for _, run in named):
         raise InputError("A path on a map needs a run with two parameters.")
     story = "; ".join(

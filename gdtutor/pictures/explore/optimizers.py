@@ -1,5 +1,7 @@
 """Explorers for mini-batches, momentum and Adam, all on the food trucks."""
 
+import math
+
 import numpy as np
 
 from ...batches import batch_gradients, passes
@@ -11,7 +13,7 @@ from ...inputs import InputError, as_theta
 from ...model import add_intercept
 from ...plane import Plane
 from ...rules import Momentum
-from ...run import Run
+from ...run import Run, named_runs
 from ...verdicts import steps_to_converge
 from ...words import count, listed, number
 from ..marks import Dots, Line, Mark
@@ -108,23 +110,25 @@ def momentum() -> Explorer:
 
 def race(runs: dict[str, Run], data: Dataset) -> Explorer:
     """Replay up to five runs of `gd.descend` on one data set, level in passes over the data."""
-    if not 0 < len(runs) <= len(SERIES):
-        raise InputError(f"A race takes 1 to {len(SERIES)} runs, not {len(runs)}.")
+    runs = {name or f"run {i + 1}": run for i, (name, run) in enumerate(named_runs(runs))}
+    if len(runs) > len(SERIES):
+        raise InputError(f"A race takes up to {len(SERIES)} runs, not {len(runs)}.")
     bowl = diagnose(data).raw
     read = {}
     for name, run in runs.items():
-        start = as_theta(run.thetas[0], len(bowl.sizes), f"θ of the run {name!r}")
+        as_theta(run.thetas[0], len(bowl.sizes), f"θ of the run {name!r}")
         if not np.isclose(bowl.cost(run.theta), run.cost, rtol=1e-6, atol=1e-12 * run.costs[0]):
             raise InputError(f"The run {name!r} was not made on this data set.")
         read[name] = passes(run.steps, len(data.y), run.batch_size or len(data.y))
-    last = max(1, int(max(amounts[-1] for amounts in read.values())))
+    last = max(1, math.ceil(max(amounts[-1] for amounts in read.values())))
     picture, (left, right) = grid(
         f"A race between {listed(list(runs))}. Left: their paths. "
         "Right: each one's cost above the least possible, against passes over the data.",
         rows=1,
         columns=2,
     )
-    plane = Plane(bowl)
+    plane, start = Plane(bowl), next(iter(runs.values())).thetas[0]
+    nothing = 1e-12 * (bowl.variance or 1)
     path = ContourPanel(left, plane, plane.window(start), "The paths").contours()
     gap_panel(right, "passes over the data", last, 1e-8 * path.highest, path.highest)
     for name, style in zip(runs, SERIES, strict=False):
@@ -135,15 +139,15 @@ def race(runs: dict[str, Run], data: Dataset) -> Explorer:
         marks: list[Mark] = []
         gaps = {}
         for (name, run), (color, dashes) in zip(runs.items(), SERIES, strict=False):
-            ends = np.flatnonzero((read[name] % 1 == 0) & (read[name] <= done))  # of each pass
-            above = np.maximum(run.costs[ends] - bowl.least, 1e-12 * path.highest)
+            ends = np.searchsorted(read[name], range(done + 1), side="right") - 1  # of each pass
+            above = np.maximum(run.costs[ends] - bowl.least, nothing)
             x, y = plane.place(run.thetas[ends]).T
             marks += [Line(left, x, y, color, dashes, 1.4), Dots(left, x[-1], y[-1], color, 9)]
             marks.append(Line(right, read[name][ends], above, color, dashes, 1.8))
             gaps[name] = above[-1]
         order = sorted(gaps, key=gaps.__getitem__)
         caption = "; ".join(
-            f"{name} {number(gaps[name], 2) if gaps[name] > 1e-12 * path.highest else 'about 0'}"
+            f"{name} {number(gaps[name], 2) if gaps[name] > nothing else 'about 0'}"
             for name in order
         )
         return Frame(marks, f"Pass {done}.", f"Cost above the least, best first: {caption}.")

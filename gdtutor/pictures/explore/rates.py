@@ -119,7 +119,7 @@ def learning_rate(
             name, why = explanation(stability, alpha)
             headline = f"α = {number(alpha)}: {name}." if explained else f"α = {number(alpha)}."
             if step is None:
-                result = progress(run, bowl.least, plane.whole, explained)
+                result = progress(run, bowl.least, plane.whole, explained and name != "diverging")
                 return Frame(drawn, headline, f"{why} {result}" if explained else result)
             own, trouble = follow(run.thetas[0], alpha, run.steps)
             drawn += picture_of(own, bowl.costs(own), GREEN, DASHED)

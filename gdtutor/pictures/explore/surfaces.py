@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from ...descent import minimize
 from ...functions import Function
-from ...inputs import InputError, as_theta, positive, whole
+from ...inputs import Array, InputError, as_theta, positive, whole
 from ...rules import Rule
 from ...words import count, number, numbers
 from ..marks import Dots, Line, Mark, trail
@@ -15,6 +15,11 @@ from ..scene import Frame, Scene, Slider, rounded, stops
 from ..widget import Explorer
 
 MOST_STEPS = 5000
+
+
+def _decimals(ends: Array) -> int:
+    """Enough decimal places to tell apart anything that the picture can."""
+    return max(3, 3 - int(np.floor(np.log10(np.ptp(ends, axis=1).min()))))
 
 
 def landscape(
@@ -53,10 +58,9 @@ def landscape(
             Line(right, range(run.steps + 1), run.costs),
             Dots(right, run.steps, run.cost, size=9),
         ]
-        caption = (
-            f"after {count(run.steps, 'step')}, θ = {numbers(run.theta.round(3), 4)} "
-            f"and f = {number(round(run.cost, 4), 4)}. {run.reason}"
-        )
+        end = numbers(run.theta.round(_decimals(ends)), 4)
+        height = number(round(run.cost, _decimals(np.array([right.get_ylim()])) + 1), 4)
+        caption = f"after {count(run.steps, 'step')}, θ = {end} and f = {height}. {run.reason}"
         return Frame([*trail(left, run.thetas), *marks, *curve], headline, caption)
 
     minimize(f, grad, first, alpha, 1, rule=rule)  # refuse a faulty f, grad or rule here and now
