@@ -88,6 +88,9 @@ def test_lesson_03_converges_oscillates_and_diverges(lab):
         alpha.handle.press("ArrowRight")
         expect(caption).to_contain_text("diverging")
 
+        # The browser holds back a slider's last move until the kernel has answered the one before.
+        # Typing within that moment, as no person could, would let the move arrive last and win.
+        page.wait_for_timeout(2000)
         for typed in ["0.0233", "0.0232", "7", "1e-9"]:
             explorer.get_by_label("Type α").fill(typed)
             explorer.get_by_label("Type α").press("Enter")

@@ -13,6 +13,7 @@ from functools import cache
 from typing import Any
 
 import ipywidgets as widgets
+from traitlets import Int
 
 from ..words import number
 from .scene import STYLE, Scene, Slider
@@ -35,6 +36,12 @@ def _set(widget: widgets.SelectionSlider, slider: Slider) -> None:
 def _styled(box: widgets.Widget, name: str) -> widgets.Widget:
     box.add_class(name)
     return box
+
+
+class Pages(widgets.Stack):
+    """Only the slider turns the pages. A late echo from the kernel could turn one back."""
+
+    selected_index = Int(None, allow_none=True).tag(sync=True, echo_update=False)
 
 
 class Explorer(widgets.VBox):
@@ -66,7 +73,7 @@ class Explorer(widgets.VBox):
         )
         self._ruler = widgets.HTML(self._main.ruler())
         self._backdrop = widgets.HTML(self.scene.backdrop)
-        self.pages = widgets.Stack(
+        self.pages = Pages(
             [self._page(index) for index in range(len(self._main.values))],
             selected_index=self._main.index,
         )
