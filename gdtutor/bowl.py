@@ -91,13 +91,15 @@ class Bowl:
     def dependent(self) -> list[int]:
         """The columns that can be made from the others."""
         _, s, V = self._level_svd
+        if len(s) == V.shape[1]:
+            return []
         # What the rows of V leave of a column's own direction lies along a level floor.
         tied = np.ones(V.shape[1], dtype=bool)
         for j in np.flatnonzero((V**2).sum(axis=0) > 0.5):
             left = V[:, j] @ V
             left[j] -= 1
             tied[j] = np.linalg.norm(left) > min(10 * self.noise * s[0] / s[-1], 1e-3)
-        return np.flatnonzero(tied).tolist() if len(s) < len(tied) else []
+        return np.flatnonzero(tied).tolist()
 
     @cached_property
     def least(self) -> float:

@@ -10,6 +10,7 @@ from typing import Any
 
 from matplotlib.ticker import MaxNLocator
 
+from ..inputs import InputError, whole
 from ..words import number
 from .marks import FINE, Mark, draw
 from .picture import Picture
@@ -106,6 +107,13 @@ class Scene:
             "frames": [self.overlay(value, *fixed) for value in main.values],
             "fixed": [f"{slider.label} = {number(slider.value)}" for slider in others],
         }
+
+
+def steps_to_draw(steps: int, most: int) -> int:
+    steps = whole(steps, "steps", least=1)
+    if steps > most:
+        raise InputError(f"This explorer draws up to {most:,} steps, not {steps:,}.")
+    return steps
 
 
 def stops(low: float, high: float, most: int = 50) -> list[float]:

@@ -15,7 +15,7 @@ from ...tables import load
 from ...verdicts import steps_to_converge
 from ...words import count, number
 from ..marks import Dots, Label, Line, Mark, trail
-from ..panels import DASHED, food_truck, grid, span, star_mark, to_scale
+from ..panels import DASHED, grid, span, star_mark, to_scale
 from ..picture import BLUE, GREEN, GREY, PALE, RED, dress, legend, logarithmic
 from ..scene import Frame, Scene, Slider
 from ..widget import Explorer
@@ -23,7 +23,7 @@ from ..widget import Explorer
 
 def valley_to_bowl() -> Explorer:
     """Centre the food trucks' feature, then shrink it, and watch the valley become round."""
-    data, _ = food_truck()
+    data = load("food_truck")
     full = scaler(data.X)
     picture, (left, right) = grid(
         "Left: the towns, sliding and squeezing as their feature is standardized. Right: the "

@@ -6,13 +6,13 @@ from matplotlib.axes import Axes
 from ...bowl import Bowl
 from ...curvature import Stability
 from ...descent import descend_bowl
-from ...inputs import InputError, whole
+from ...tables import load
 from ...words import number, numbers
 from ..captions import explanation
 from ..marks import Dots, Line, Mark
 from ..panels import DASHED, ContourPanel, FitPanel, cost_marks, cost_panel, food_truck, grid
 from ..picture import BLUE, GREY, INK, RED, dress
-from ..scene import Frame, Scene, Slider, rounded, stops
+from ..scene import Frame, Scene, Slider, rounded, steps_to_draw, stops
 from ..widget import Explorer
 from .rates import MOST_STEPS, rate_slider
 
@@ -46,7 +46,7 @@ def line_by_hand() -> Explorer:
 
 def _parabola(ax: Axes, ends: tuple[float, float]) -> Bowl:
     """Draw the cost of lines through the origin, whose one parameter is θ₁."""
-    data, _ = food_truck()
+    data = load("food_truck")
     bowl, slopes = Bowl.of(data.X, data.y), np.linspace(*ends, 100)
     costs = bowl.costs(slopes[:, None])
     dress(ax, "The cost, with θ₀ held at 0", "θ₁", "J")
@@ -63,7 +63,7 @@ def slope() -> Explorer:
         rows=1,
         columns=2,
     )
-    fit, bowl = FitPanel(left, food_truck()[0], "The line"), _parabola(right, (-0.4, 2.0))
+    fit, bowl = FitPanel(left, load("food_truck"), "The line"), _parabola(right, (-0.4, 2.0))
 
     def frame(theta1: float) -> Frame:
         theta, reach = np.array([theta1]), np.array([-0.35, 0.35])
@@ -115,8 +115,7 @@ def one_parameter() -> Explorer:
 
 def player(alpha: float = 0.01, steps: int = 1500) -> Explorer:
     """Play one run of descent, step by step at first and then faster."""
-    if whole(steps, "steps", least=1) > MOST_STEPS:
-        raise InputError(f"This explorer draws up to {MOST_STEPS:,} steps, not {steps:,}.")
+    steps = steps_to_draw(steps, MOST_STEPS)
     data, plane = food_truck()
     run = descend_bowl(plane.bowl, alpha, steps)
     picture, axes = grid(

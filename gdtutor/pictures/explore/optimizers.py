@@ -14,6 +14,7 @@ from ...model import add_intercept
 from ...plane import Plane
 from ...rules import Momentum
 from ...run import Run, named_runs
+from ...tables import load
 from ...verdicts import steps_to_converge
 from ...words import count, listed, number
 from ..marks import Dots, Line, Mark
@@ -25,7 +26,7 @@ from ..widget import Explorer
 
 def batch_size() -> Explorer:
     """Estimate each gradient from a few rows, and see the noise that this brings."""
-    data, _ = food_truck()
+    data = load("food_truck")
     diagnosis, m, steps = diagnose(data), len(data.y), 300
     bowl, Z = diagnosis.standardized, add_intercept(diagnosis.scaler.apply(data.X))
     picture, (left, right) = grid(

@@ -10,7 +10,7 @@ from ...curvature import Stability
 from ...dataset import Dataset
 from ...descent import descend_bowl
 from ...diagnosis import diagnose
-from ...inputs import Array, InputError, as_theta, positive, whole
+from ...inputs import Array, as_theta, positive
 from ...model import add_intercept
 from ...plane import Plane
 from ...tables import load
@@ -28,7 +28,7 @@ from ..panels import (
     to_scale,
 )
 from ..picture import GREEN
-from ..scene import Frame, Scene, Slider, rounded, stops
+from ..scene import Frame, Scene, Slider, rounded, steps_to_draw, stops
 from ..widget import Explorer
 
 STEPS = [1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700, 1000, 1500, 2000]
@@ -60,14 +60,8 @@ def learning_rate(
         elif alpha is None and not standardize:
             alpha = 0.01
     diagnosis = diagnose(data)
-    most = MOST_STEPS if step is None else MOST_OWN_STEPS
-    steps = whole(
-        (1500 if step is None else FirstStepsPanel.STEPS) if steps is None else steps,
-        "steps",
-        least=1,
-    )
-    if steps > most:
-        raise InputError(f"This explorer draws up to {most:,} steps, not {steps:,}.")
+    usual, most = (1500, MOST_STEPS) if step is None else (FirstStepsPanel.STEPS, MOST_OWN_STEPS)
+    steps = steps_to_draw(usual if steps is None else steps, most)
     zeros = np.zeros(len(data.features) + 1)
     origin = zeros if start is None else as_theta(start, len(zeros), "start")
 

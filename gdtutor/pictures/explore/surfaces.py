@@ -5,13 +5,13 @@ from numpy.typing import ArrayLike
 
 from ...descent import minimize
 from ...functions import Function
-from ...inputs import Array, InputError, as_theta, positive, whole
+from ...inputs import Array, InputError, as_theta, positive
 from ...rules import Rule
 from ...words import count, number, numbers
 from ..marks import Dots, Line, Mark, trail
 from ..panels import grid, landscape_panel, span
 from ..picture import INK, dress
-from ..scene import Frame, Scene, Slider, rounded, stops
+from ..scene import Frame, Scene, Slider, rounded, steps_to_draw, stops
 from ..widget import Explorer
 
 MOST_STEPS = 5000
@@ -32,9 +32,7 @@ def landscape(
     rule: Rule | None = None,
 ) -> Explorer:
     """Move the start over a map of f(θ), and see where descent ends."""
-    alpha, steps = positive(alpha, "alpha"), whole(steps, "steps", least=1)
-    if steps > MOST_STEPS:
-        raise InputError(f"This explorer draws up to {MOST_STEPS:,} steps, not {steps:,}.")
+    alpha, steps = positive(alpha, "alpha"), steps_to_draw(steps, MOST_STEPS)
     picture, (left, right) = grid(
         "Left: a map of the function, darker where it is lower, with the path of descent from "
         "the start. Right: the function's value at each step.",
