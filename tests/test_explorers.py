@@ -187,6 +187,15 @@ def test_marks_land_where_matplotlib_puts_them():
     assert expected in Line(ax, [1.0, 1e140], [20.0, 1e140]).svg()
 
 
+def test_a_runaway_path_leaves_no_stray_lines():
+    ax = explore.slope().scene.picture.axes[1]
+    swings = (-4.0) ** np.arange(120)  # every point lies on one line through (1, 20)
+    steps = re.search(r' d="(.*?)"', Line(ax, 1 + swings / 10, 20 + 10 * swings).svg())[1]
+    pixels = np.array(re.findall(r"(-?\d+) (-?\d+)", steps), dtype=float) / [FINE, -FINE]
+    x, y = ax.transData.inverted().transform(pixels + [0, ax.figure.bbox.height]).T
+    assert len(x) > 4 and x == approx(1 + (y - 20) / 100, abs=0.01)
+
+
 def test_what_lesson_06_says_of_the_polynomials():
     explorer = explore.polynomial_degree()
     misses = [re.findall(r"by ([\d.]+) mpg", caption(explorer, degree)) for degree in range(1, 11)]

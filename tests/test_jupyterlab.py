@@ -51,6 +51,8 @@ def test_run_all_and_move_every_slider(lab, path):
             expect(caption).to_be_visible()
             height = explorer.bounding_box()["height"]
             assert height <= page.locator(".jp-WindowedPanel-outer").bounding_box()["height"]
+            for label in explorer.locator(".widget-hslider .widget-label").all():
+                assert label.evaluate("words => words.scrollWidth <= words.clientWidth")
             for handle in explorer.locator(".noUi-handle").all():
                 for end, step_back in [(1.02, "ArrowLeft"), (-0.02, "ArrowRight")]:
                     Slider(handle).drag_to(end)

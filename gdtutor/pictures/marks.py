@@ -58,7 +58,11 @@ class Line:
         return self.ax.add_line(line)
 
     def svg(self) -> str:
-        path = Path(_pixels(self.ax, self.x, self.y))
+        pixels = _pixels(self.ax, self.x, self.y)
+        # Between two points this far out, rounding would put a stray line across the panel.
+        far = np.pad(abs(pixels).max(axis=1) > 1e9, 1, constant_values=True)
+        pixels[far[:-2] & far[1:-1] & far[2:]] = np.nan
+        path = Path(pixels)
         path.simplify_threshold = 0.2
         box = tuple(self.ax.bbox.padded(5).extents)
         path = path.cleaned(remove_nans=True, clip=box, simplify=True)  # type: ignore[arg-type]

@@ -17,9 +17,9 @@ from ...run import Run, named_runs
 from ...tables import load
 from ...verdicts import steps_to_converge
 from ...words import count, listed, number
-from ..marks import Dots, Line, Mark
+from ..marks import Dots, Label, Line, Mark
 from ..panels import DASHED, ContourPanel, food_truck, gap_panel, grid, star_mark, to_scale
-from ..picture import GREY, SERIES, legend
+from ..picture import GREY, RED, SERIES, legend
 from ..scene import Frame, Scene, Slider
 from ..widget import Explorer
 
@@ -87,6 +87,8 @@ def momentum() -> Explorer:
         marks = path.marks(run.thetas)
         marks.append(Line(right, range(plain.steps + 1), plain.costs - bowl.least, GREY, DASHED))
         marks.append(Line(right, range(run.steps + 1), run.costs - bowl.least, width=1.8))
+        if run.cost - bowl.least > right.get_ylim()[1]:
+            marks.append(Label(right, 0.5, 0.5, "The cost is off the chart", RED))
         limit = f"the limit 2(1 + β)/L = {number(stability.limit_with(beta), 3)}"
         if run.outcome == "diverged":
             caption = f"α = {number(alpha)} is above {limit}, so the run diverges."
@@ -145,6 +147,7 @@ def race(runs: dict[str, Run], data: Dataset) -> Explorer:
             x, y = plane.place(run.thetas[ends]).T
             marks += [Line(left, x, y, color, dashes, 1.4), Dots(left, x[-1], y[-1], color, 9)]
             marks.append(Line(right, read[name][ends], above, color, dashes, 1.8))
+            marks.append(Dots(right, read[name][ends[-1]], above[-1], color, 8))
             gaps[name] = above[-1]
         order = sorted(gaps, key=gaps.__getitem__)
         caption = "; ".join(
