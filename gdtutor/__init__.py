@@ -3,19 +3,19 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .bowl import least_squares
+from ._numerics.bowl import least_squares
+from ._numerics.conditioning import diagnose
+from ._numerics.landscape import finite_differences
+from ._support.dataset import Dataset
+from ._support.inputs import InputError
+from ._support.words import number
 from .curvature import stability
-from .dataset import Dataset
 from .descent import descend, minimize
-from .diagnosis import diagnose
 from .fitting import equation, fit, r_squared, rmse
-from .functions import finite_differences
-from .inputs import InputError
 from .model import add_intercept, cost, gradient, powers, predict
-from .rules import Adam, Momentum
+from .optimizers import Adam, Momentum
 from .scaling import scaler
 from .tables import load
-from .words import number
 
 if TYPE_CHECKING:
     from .exercises import check

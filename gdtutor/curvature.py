@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .bowl import Bowl
-from .inputs import as_table, positive
-from .words import number
+from ._numerics.bowl import Bowl
+from ._support.inputs import as_table, positive
+from ._support.words import number
 
 
 @dataclass(frozen=True, repr=False)

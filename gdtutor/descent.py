@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import shortcut
-from .batches import batch_gradients
-from .bowl import Bowl
-from .functions import Function, as_landscape
-from .inputs import InputError, as_settings, as_theta, as_vector, whole
-from .rules import Rule, begin
-from .run import CEILING, Run
-from .verdicts import judge_bowl, judge_surface
+from ._numerics import closed_form
+from ._numerics.batches import batch_gradients
+from ._numerics.bowl import Bowl
+from ._numerics.landscape import Function, as_landscape
+from ._numerics.run import CEILING, Run
+from ._numerics.verdicts import judge_bowl, judge_surface
+from ._support.inputs import InputError, as_settings, as_theta, as_vector, whole
+from .optimizers import Rule, begin
 
 
 @np.errstate(all="ignore")  # a run that diverges gets a verdict, not a warning
@@ -99,5 +99,5 @@ def descend_bowl(
         )
         thetas, costs, ending = run.thetas, run.costs, run.ending
     else:
-        thetas, costs, ending = shortcut.history(bowl, start, alpha, steps, epsilon)
+        thetas, costs, ending = closed_form.history(bowl, start, alpha, steps, epsilon)
     return judge_bowl(bowl, thetas, costs, alpha, ending, rule, decay, noisy=batches is not None)

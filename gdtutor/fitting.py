@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import shortcut
+from ._numerics import closed_form
+from ._numerics.conditioning import diagnose
+from ._support.dataset import Dataset, names_in
+from ._support.inputs import Array, InputError, as_rows, as_targets, as_vector
+from ._support.words import count, listed, number
 from .curvature import Stability
-from .dataset import Dataset, names_in
-from .diagnosis import diagnose
-from .inputs import Array, InputError, as_rows, as_targets, as_vector
-from .words import count, listed, number
 
 DOUBLINGS = 30  # `fit` gives up after 2³⁰ steps, about a billion
 SETTLED = 1e-10  # it stops when doubling the steps moves the slopes by less than this share
@@ -93,7 +93,7 @@ def fit(data: Dataset | ArrayLike, y: ArrayLike | None = None) -> Model:
     diagnosis = diagnose(data, y)
     bowl = diagnosis.standardized
     alpha, start = Stability.of(bowl).overshoot, np.zeros(len(bowl.sizes))
-    thetas = shortcut.milestones(bowl, start, alpha, DOUBLINGS)
+    thetas = closed_form.milestones(bowl, start, alpha, DOUBLINGS)
 
     # Slopes are compared with the largest slope, or with y's own size if they are all but zero.
     size = max(abs(thetas[-1, 1:]).max(), 1e-6 * np.sqrt(bowl.variance)) or 1.0

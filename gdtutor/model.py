@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .inputs import Array, as_features, as_table, as_targets, as_theta, as_vector, whole
+from ._support.inputs import Array, as_features, as_table, as_targets, as_theta, as_vector, whole
 
 
 def add_intercept(X: ArrayLike) -> Array:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .inputs import Array, as_features, as_rows, as_theta
-from .words import numbers
+from ._support.inputs import Array, as_features, as_rows, as_theta
+from ._support.words import numbers
 
 CONSTANT = (
     1e-15  # a column that varies by less than this share of its mean differs only by rounding

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import gdtutor as gd
+from gdtutor._support.inputs import positive
 from gdtutor.exercises.functions import EXERCISES
 from gdtutor.exercises.values import Prediction, Target
-from gdtutor.inputs import positive
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 

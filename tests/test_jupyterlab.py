@@ -7,7 +7,7 @@ import pytest
 from lab import NOTEBOOK, Slider, jupyterlab, run_all, show_cell, write_notebook
 from playwright.sync_api import expect
 
-from gdtutor.bundled import bundled
+from gdtutor._support.bundled import bundled
 
 pytestmark = pytest.mark.browser
 expect.set_options(timeout=30_000)

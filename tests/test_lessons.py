@@ -5,7 +5,7 @@ import re
 import nbformat
 import pytest
 
-from gdtutor.bundled import bundled
+from gdtutor._support.bundled import bundled
 
 LESSONS = sorted(bundled("notebooks").glob("*.ipynb"))
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)

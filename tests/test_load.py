@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import gdtutor as gd
-from gdtutor.tables import cells, read, shortcut, sources
+from gdtutor.tables import cells, read, regular, sources
 
 ROWS = [[50, 1, 100.5], [62.5, 2, 1250], [80, 4, -30]]
 BODY = "50,1,100.5\n62.5,2,1250\n80,4,-30\n"
@@ -328,6 +328,6 @@ def test_a_long_file_by_path(tmp_path, monkeypatch):
     path.write_text("\ufeff" + CLEAN + BODY * 200 + "1,?,3\nThe end\n", encoding="utf-8")
     assert rows(gd.load(path)) == ROWS * 201
     assert "Left out 1 row with a gap in rooms: row 605." in gd.load(path).notes
-    monkeypatch.setattr(shortcut, "MOST_CELLS", 1000)
+    monkeypatch.setattr(regular, "MOST_CELLS", 1000)
     with pytest.raises(gd.InputError, match="too large: it has 1,818 cells"):
         gd.load(path)

@@ -8,7 +8,7 @@ from pytest import approx
 from reference import curvatures, plain_cost, random_problem, seeds
 
 import gdtutor as gd
-from gdtutor.batches import deal, passes
+from gdtutor._numerics.batches import deal, passes
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..inputs import InputError
-from ..words import count
+from .._support.inputs import InputError
+from .._support.words import count
 from . import lessons
 
 DEFAULT_FOLDER = "~/gdtutor-lessons"

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..inputs import InputError
+from .._support.inputs import InputError
 
 LEDGER = ".gdtutor-export.json"
 PAGE_NAME = re.compile(r"(slides/)?\w+\.html")

@@ -7,8 +7,8 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from ..bundled import bundled
-from ..inputs import InputError
+from .._support.bundled import bundled
+from .._support.inputs import InputError
 
 UNFOLD = "<b>Run the cell above, then open this to see why</b>"
 

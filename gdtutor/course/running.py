@@ -15,7 +15,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
-from ..inputs import InputError
+from .._support.inputs import InputError
 from . import lessons
 from .kernel import ThisPython
 

@@ -45,7 +45,7 @@ def _lines(block: str) -> float:
 
 def _kind(cell: NotebookNode) -> str:
     """Cells of different kinds never share a slide."""
-    return next((tag for tag in ("predict", "reveal") if tagged(cell, tag)), "plain")
+    return next((tag for tag in ("predict", "reveal") if tagged(cell, tag)), "ordinary")
 
 
 def _blocks(cell: NotebookNode) -> list[str]:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import InputError
+from .._support.inputs import InputError
 from .feedback import Feedback
 from .functions import EXERCISES
 from .grading import grade

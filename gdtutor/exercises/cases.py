@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import Array
+from .._support.inputs import Array
 from ..model import add_intercept
 
 Case = dict[str, Any]  # arguments by name

@@ -6,7 +6,7 @@ from itertools import combinations, islice, product
 
 import numpy as np
 
-from ..inputs import Array
+from .._support.inputs import Array
 from .cases import Case
 from .catalogue import CATALOGUE, LIKENESSES, Mistake
 from .functions import EXERCISES, Exercise

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import Array
-from ..words import count, listed, number, subscript
+from .._support.inputs import Array
+from .._support.words import count, listed, number, subscript
 from .cases import Case, Surface
 from .functions import GRADIENT, PAIR, SLOPES, THETA, Exercise
 from .trials import has_shape_of

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import Array, InputError
+from .._support.inputs import Array, InputError
 from .attempts import has_blank
 from .guard import guarded
 from .trials import as_floats, signature_of

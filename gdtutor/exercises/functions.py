@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import Array
+from .._support.inputs import Array
 from . import cases, recipe
 from .cases import LINES, TABLES, Case, with_settings
 from .recipe import EndOf, Recipe

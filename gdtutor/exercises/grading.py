@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import Array
-from ..words import listed, number
+from .._support.inputs import Array
+from .._support.words import listed, number
 from . import advice
 from .attempts import assigns_blank, has_blank, is_starter, tripped_on_blank
 from .cases import Case, squared_off

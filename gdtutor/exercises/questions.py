@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from ..bowl import Bowl
+from .._numerics.bowl import Bowl
+from .._numerics.polynomials import Overfitting
+from .._numerics.verdicts import steps_to_converge
+from .._support.inputs import Array, InputError, positive, whole
+from .._support.words import listed, number
 from ..curvature import stability
 from ..descent import descend, minimize
 from ..fitting import fit, r_squared
-from ..inputs import Array, InputError, positive, whole
 from ..model import add_intercept, cost
-from ..polynomials import Overfitting
-from ..rules import Momentum
+from ..optimizers import Momentum
 from ..scaling import Scaler, scaler
 from ..tables import load
-from ..verdicts import steps_to_converge
-from ..words import listed, number
 from .values import Prediction, Target
 
 Verdict = tuple[bool, str]

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import Array
+from .._support.inputs import Array
 
 Rule = Callable[[Array, int], Array]  # from the gradient and the step's number to a direction
 

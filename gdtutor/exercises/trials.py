@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import Array
+from .._support.inputs import Array
 from .cases import Case
 from .functions import Exercise
 from .guard import Outcome, guarded

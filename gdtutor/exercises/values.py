@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import Array, InputError
-from ..words import count, listed
+from .._support.inputs import Array, InputError
+from .._support.words import count, listed
 from .attempts import has_blank
 from .evidence import describe
 from .feedback import Feedback

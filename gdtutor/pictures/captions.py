@@ -1,9 +1,9 @@
 """Say in words what a learning rate is doing."""
 
+from .._numerics.run import Run
+from .._support.inputs import Array
+from .._support.words import count, number, numbers
 from ..curvature import Stability
-from ..inputs import Array
-from ..run import Run
-from ..words import count, number, numbers
 
 
 def explanation(

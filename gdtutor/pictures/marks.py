@@ -13,8 +13,8 @@ from matplotlib.lines import Line2D
 from matplotlib.path import Path
 from numpy.typing import ArrayLike
 
-from ..inputs import Array
-from .picture import INK, RED, TEXT_SIZE, plain
+from .._support.inputs import Array
+from .picture import INK, RED, TEXT_SIZE, verbatim
 
 FINE = 4  # SVG units to a pixel, so that whole numbers are precise enough
 POINT = FINE * 100 / 72
@@ -124,7 +124,7 @@ class Label:
     def draw(self) -> Artist:
         text = self.ax.text(self.x, self.y, self.text, transform=self.ax.transAxes, ha="center")
         text.set(color=self.color, bbox={"facecolor": "white", "edgecolor": "none", "pad": 1})
-        return plain(text)
+        return verbatim(text)
 
     def svg(self) -> str:
         [(x, y)] = _units(self.ax, self.ax.transAxes.transform([(self.x, self.y)]))

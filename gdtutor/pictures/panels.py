@@ -8,16 +8,28 @@ from matplotlib.collections import LineCollection
 from matplotlib.ticker import FixedLocator
 from numpy.typing import ArrayLike, NDArray
 
-from ..dataset import Dataset, as_dataset
-from ..diagnosis import diagnose
-from ..functions import Function, heights
-from ..inputs import Array, InputError
+from .._numerics.conditioning import diagnose
+from .._numerics.landscape import Function, heights
+from .._support.dataset import Dataset, as_dataset
+from .._support.inputs import Array, InputError
+from .._support.words import number
 from ..model import add_intercept
-from ..plane import Plane
 from ..tables import load
-from ..words import number
 from .marks import Dots, Label, Line, Mark, trail
-from .picture import BLUE, GREY, INK, PALE, RED, InFull, Picture, dress, logarithmic, plain, short
+from .picture import (
+    BLUE,
+    GREY,
+    INK,
+    PALE,
+    RED,
+    InFull,
+    Picture,
+    dress,
+    logarithmic,
+    short,
+    verbatim,
+)
+from .plane import Plane
 
 DASHED = (4, 2)
 
@@ -59,7 +71,7 @@ def one_feature(data: Dataset) -> Array:
 def note(ax: Axes, text: str, x: float, y: float, **options: Any) -> None:
     """Fixed words beside a point of the data."""
     options = {"xytext": (0, 4), "ha": "center", "color": GREY} | options
-    plain(ax.annotate(text, (x, y), textcoords="offset points", **options), 12)
+    verbatim(ax.annotate(text, (x, y), textcoords="offset points", **options), 12)
 
 
 class FitPanel:

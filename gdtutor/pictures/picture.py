@@ -65,7 +65,7 @@ class InFull(Formatter):
         return self.fix_minus(text)
 
 
-def plain(text: Text, size: float = TEXT_SIZE) -> Text:
+def verbatim(text: Text, size: float = TEXT_SIZE) -> Text:
     """Show a text letter for letter: a $ in a column name is not mathematics."""
     text.set(parse_math=False, fontfamily=families(text.get_text()), fontsize=size)
     return text
@@ -78,9 +78,9 @@ def short(name: str, most: int = 24) -> str:
 
 def dress(ax: Axes, title: str, xlabel: str, ylabel: str) -> Axes:
     """Name the axes, in type large enough for a projector."""
-    plain(ax.set_title(title, loc="left", fontweight="bold", y=1))
-    plain(ax.set_xlabel(xlabel, labelpad=1))
-    plain(ax.set_ylabel(ylabel, labelpad=3))
+    verbatim(ax.set_title(title, loc="left", fontweight="bold", y=1))
+    verbatim(ax.set_xlabel(xlabel, labelpad=1))
+    verbatim(ax.set_ylabel(ylabel, labelpad=3))
     ax.spines[["top", "right"]].set_visible(False)
     ax.tick_params(labelsize=TEXT_SIZE - 1)
     for axis in (ax.xaxis, ax.yaxis):
@@ -103,4 +103,4 @@ def logarithmic(ax: Axes, which: str, low: float, high: float) -> None:
 def legend(ax: Axes, **options: Any) -> None:
     box = ax.legend(fontsize=TEXT_SIZE - 1, framealpha=0.9, edgecolor="none", **options)
     for text in box.get_texts():
-        plain(text, TEXT_SIZE - 1)
+        verbatim(text, TEXT_SIZE - 1)

@@ -8,17 +8,16 @@ from matplotlib.axes import Axes
 from mpl_toolkits.mplot3d import Axes3D
 from numpy.typing import ArrayLike
 
+from .._numerics.conditioning import diagnose
+from .._numerics.landscape import Function, heights
+from .._numerics.run import Runs, named_runs
+from .._support.dataset import Dataset, as_dataset
+from .._support.inputs import Array, InputError, as_theta, as_vector
+from .._support.words import count, listed, number, numbers
 from ..curvature import Stability
-from ..dataset import Dataset, as_dataset
 from ..descent import descend_bowl
-from ..diagnosis import diagnose
 from ..fitting import Model, equation
-from ..functions import Function, heights
-from ..inputs import Array, InputError, as_theta, as_vector
 from ..model import add_intercept, predict
-from ..plane import Plane
-from ..run import Runs, named_runs
-from ..words import count, listed, number, numbers
 from .captions import explanation
 from .marks import Dots, Line, draw
 from .panels import (
@@ -42,9 +41,10 @@ from .picture import (
     dress,
     legend,
     logarithmic,
-    plain,
     short,
+    verbatim,
 )
+from .plane import Plane
 
 MOST_DOTS = 2000
 Hypothesis = ArrayLike | Callable[[Array], ArrayLike]
@@ -66,7 +66,7 @@ def _solid(description: str, names: Sequence[str], azimuth: float) -> tuple[Pict
     for axis, name in zip((ax.xaxis, ax.yaxis, ax.zaxis), names, strict=True):
         axis.labelpad = 9
         axis.set_major_formatter(InFull())
-        plain(axis.set_label_text(short(name)), 14)
+        verbatim(axis.set_label_text(short(name)), 14)
     return picture, ax
 
 
@@ -246,7 +246,7 @@ def paths(
     picture, [ax] = _figure(f"Paths of descent on a map of the function: {story}.", height=4.6)
     landscape_panel(ax, f, window, "Darker is lower. ■ start, ● end")
     for axis, name in zip((ax.xaxis, ax.yaxis), names, strict=True):
-        plain(axis.set_label_text(name))
+        verbatim(axis.set_label_text(name))
     for (name, run), (color, dashes) in zip(named, cycle(SERIES if named[0][0] else SERIES[:1])):
         x, y = run.thetas[:, -2:].T
         Line(ax, x, y, color, dashes).draw(name)

@@ -10,8 +10,8 @@ from typing import Any
 
 from matplotlib.ticker import MaxNLocator
 
-from ..inputs import InputError, whole
-from ..words import number
+from .._support.inputs import InputError, whole
+from .._support.words import number
 from .marks import FINE, Mark, draw
 from .picture import Picture
 

@@ -15,7 +15,7 @@ from typing import Any
 import ipywidgets as widgets
 from traitlets import Int
 
-from ..words import number
+from .._support.words import number
 from .scene import STYLE, Scene, Slider
 
 REST = 0.6  # seconds without a move before the hidden pages are redrawn

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from ..dataset import Dataset
-from ..inputs import InputError, whole
+from .._support.dataset import Dataset
+from .._support.inputs import InputError, whole
 from .sources import BUNDLED, bundled_table, contents, frame_table
 from .table import Choice, Table
 from .text import text_table

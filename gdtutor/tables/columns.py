@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..inputs import Array
+from .._support.inputs import Array
 from .cells import GAP, MEASURE, NUMBER, TEXT, kind, proofs, reading, shown
 from .table import Column
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..inputs import InputError
+from .._support.inputs import InputError
 from .cells import GAP, MEASURE, NUMBER, TEXT, Cell, kind, reading, shown
 from .columns import Cells
 from .table import rows_note

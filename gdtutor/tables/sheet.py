@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from ..inputs import InputError
+from .._support.inputs import InputError
 from .cells import MEASURE, NUMBER, TEXT, kind, reading, shown, usual_mark
 from .columns import (
     Cells,

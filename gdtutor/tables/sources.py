@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ..bundled import bundled
-from ..inputs import InputError
-from ..words import listed
+from .._support.bundled import bundled
+from .._support.inputs import InputError
+from .._support.words import listed
 from .cells import plain
 from .sheet import Sheet, tidy
 from .table import Column, Table

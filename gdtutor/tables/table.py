@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..dataset import Dataset
-from ..inputs import Array, InputError
-from ..words import count, listed
+from .._support.dataset import Dataset
+from .._support.inputs import Array, InputError
+from .._support.words import count, listed
 
 Choice = str | int
 

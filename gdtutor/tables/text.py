@@ -9,11 +9,11 @@ from itertools import islice
 
 import numpy as np
 
-from ..inputs import InputError
+from .._support.inputs import InputError
 from .cells import MEASURE, NUMBER, TEXT, kind, usual_mark
 from .header import TOP, by_column, layout, typical_rows, usual_length
+from .regular import quick_columns, ungrouped
 from .sheet import Sheet, tidy
-from .shortcut import quick_columns, ungrouped
 from .sources import MOST_CELLS, check_size
 from .table import Table
 

@@ -8,7 +8,7 @@ import zlib
 
 import numpy as np
 
-from ..inputs import InputError
+from .._support.inputs import InputError
 from .cells import plain
 from .header import TOP, by_column, layout
 from .sheet import Sheet, tidy

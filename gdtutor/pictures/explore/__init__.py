@@ -1,10 +1,10 @@
 """Figures with sliders. Each is a function that returns a widget: make it a cell's last line."""
 
 from .chooser import choose_data
-from .fitting import polynomial_degree, valley_to_bowl
+from .features import polynomial_degree, valley_to_bowl
 from .lines import line_by_hand, one_parameter, player, slope
-from .optimizers import batch_size, momentum, race
 from .rates import learning_rate
+from .stochastic import batch_size, momentum, race
 from .surfaces import landscape
 
 __all__ = [

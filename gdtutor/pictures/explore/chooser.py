@@ -6,10 +6,10 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from ...dataset import Dataset
-from ...inputs import InputError
+from ..._support.dataset import Dataset
+from ..._support.inputs import InputError
+from ..._support.words import number
 from ...tables import Table, read
-from ...words import number
 
 
 class Chooser(widgets.VBox):

@@ -3,11 +3,11 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from ...bowl import Bowl
+from ..._numerics.bowl import Bowl
+from ..._support.words import number, numbers
 from ...curvature import Stability
 from ...descent import descend_bowl
 from ...tables import load
-from ...words import number, numbers
 from ..captions import explanation
 from ..marks import Dots, Line, Mark
 from ..panels import DASHED, ContourPanel, FitPanel, cost_marks, cost_panel, food_truck, grid

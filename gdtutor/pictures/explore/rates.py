@@ -6,15 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..._numerics.conditioning import diagnose
+from ..._support.dataset import Dataset
+from ..._support.inputs import Array, as_theta, positive
+from ..._support.words import number
 from ...curvature import Stability
-from ...dataset import Dataset
 from ...descent import descend_bowl
-from ...diagnosis import diagnose
-from ...inputs import Array, as_theta, positive
 from ...model import add_intercept
-from ...plane import Plane
 from ...tables import load
-from ...words import number
 from ..captions import comparison, explanation, progress
 from ..marks import Label, Mark
 from ..panels import (
@@ -28,6 +27,7 @@ from ..panels import (
     to_scale,
 )
 from ..picture import GREEN
+from ..plane import Plane
 from ..scene import Frame, Scene, Slider, rounded, steps_to_draw, stops
 from ..widget import Explorer
 

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..._numerics.landscape import Function
+from ..._support.inputs import Array, InputError, as_theta, positive
+from ..._support.words import count, number, numbers
 from ...descent import minimize
-from ...functions import Function
-from ...inputs import Array, InputError, as_theta, positive
-from ...rules import Rule
-from ...words import count, number, numbers
+from ...optimizers import Rule
 from ..marks import Dots, Line, Mark, trail
 from ..panels import grid, landscape_panel, span
 from ..picture import INK, dress

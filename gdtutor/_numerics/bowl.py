@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .inputs import Array, InputError, as_table, as_targets
+from .._support.inputs import Array, InputError, as_table, as_targets
 
 ROUNDING = 1e-13  # columns that cancel to this share of their size are exactly dependent
 BLOCK = 8192  # numbers factorized at a time: few enough to stay in the processor's cache

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from .inputs import Array, InputError
-from .words import count, number, numbers
+from .._support.inputs import Array, InputError
+from .._support.words import count, number, numbers
 
 CEILING = 1e150  # a run ends before its cost passes this, so that even its square is finite
 

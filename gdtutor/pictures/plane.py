@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .bowl import Bowl
-from .inputs import Array, InputError
+from .._numerics.bowl import Bowl
+from .._support.inputs import Array, InputError
 
 
 class Plane:

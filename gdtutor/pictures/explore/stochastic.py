@@ -4,22 +4,22 @@ import math
 
 import numpy as np
 
-from ...batches import batch_gradients, passes
+from ..._numerics.batches import batch_gradients, passes
+from ..._numerics.conditioning import diagnose
+from ..._numerics.run import Run, named_runs
+from ..._numerics.verdicts import steps_to_converge
+from ..._support.dataset import Dataset
+from ..._support.inputs import InputError, as_theta
+from ..._support.words import count, listed, number
 from ...curvature import Stability
-from ...dataset import Dataset
 from ...descent import descend_bowl
-from ...diagnosis import diagnose
-from ...inputs import InputError, as_theta
 from ...model import add_intercept
-from ...plane import Plane
-from ...rules import Momentum
-from ...run import Run, named_runs
+from ...optimizers import Momentum
 from ...tables import load
-from ...verdicts import steps_to_converge
-from ...words import count, listed, number
 from ..marks import Dots, Label, Line, Mark
 from ..panels import DASHED, ContourPanel, food_truck, gap_panel, grid, star_mark, to_scale
 from ..picture import GREY, RED, SERIES, legend
+from ..plane import Plane
 from ..scene import Frame, Scene, Slider
 from ..widget import Explorer
 

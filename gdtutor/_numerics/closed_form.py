@@ -11,8 +11,8 @@ Knowing steps 1 to t therefore gives steps t + 1 to 2t at once.
 
 import numpy as np
 
+from .._support.inputs import Array
 from .bowl import Bowl
-from .inputs import Array
 from .run import CEILING
 
 

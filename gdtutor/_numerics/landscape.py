@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .inputs import Array, InputError, as_numbers, as_vector
+from .._support.inputs import Array, InputError, as_numbers, as_vector
 
 Function = Callable[[Array], Any]
 UNDEFINED = (ArithmeticError, ValueError)  # what `math` raises where NumPy gives NaN or infinity

@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._support.dataset import Dataset, as_dataset
+from .._support.inputs import Array
+from .._support.words import count, listed, number
+from ..curvature import Stability
+from ..scaling import CONSTANT, Scaler
 from .bowl import ROUNDING, Bowl, compress
-from .curvature import Stability
-from .dataset import Dataset, as_dataset
-from .inputs import Array
-from .scaling import CONSTANT, Scaler
-from .words import count, listed, number
 
 NARROW = 1000  # from this condition number on, standardized columns count as nearly dependent
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .inputs import Array, InputError, positive
+from ._support.inputs import Array, InputError, positive
 
 Direction = Callable[[Array], Array]
 

@@ -4,19 +4,19 @@ from functools import cache
 
 import numpy as np
 
-from ...bowl import Bowl
+from ..._numerics.bowl import Bowl
+from ..._numerics.polynomials import Overfitting
+from ..._numerics.verdicts import steps_to_converge
+from ..._support.words import count, number
 from ...curvature import Stability
 from ...descent import descend_bowl
 from ...model import add_intercept
-from ...plane import Plane
-from ...polynomials import Overfitting
 from ...scaling import Scaler, scaler
 from ...tables import load
-from ...verdicts import steps_to_converge
-from ...words import count, number
 from ..marks import Dots, Label, Line, Mark, trail
 from ..panels import DASHED, grid, span, star_mark, to_scale
 from ..picture import BLUE, GREEN, GREY, PALE, RED, dress, legend, logarithmic
+from ..plane import Plane
 from ..scene import Frame, Scene, Slider
 from ..widget import Explorer
 

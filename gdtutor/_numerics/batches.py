@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .functions import Function
-from .inputs import Array, whole
+from .._support.inputs import Array, whole
+from .landscape import Function
 
 
 def deal(m: int, batch_size: int, rng: np.random.Generator) -> Iterator[NDArray[np.intp]]:

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
+from .._support.dataset import Dataset
+from .._support.inputs import Array
+from ..fitting import rmse
+from ..model import add_intercept, powers
+from ..scaling import scaler
 from .bowl import least_squares
-from .dataset import Dataset
-from .fitting import rmse
-from .inputs import Array
-from .model import add_intercept, powers
-from .scaling import scaler
 
 
 def polynomial(x: Array, y: Array, degree: int) -> Callable[[Array], Array]:

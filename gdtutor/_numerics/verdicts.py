@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from .._support.inputs import Array
+from .._support.words import number
+from ..curvature import Stability
+from ..optimizers import Adam, Momentum, Rule
 from .bowl import Bowl
-from .curvature import Stability
-from .functions import Function
-from .inputs import Array
-from .rules import Adam, Momentum, Rule
+from .landscape import Function
 from .run import Run
-from .words import number
 
 TOLERANCE = 1e-6  # a run has converged when its cost is within this share of the least cost
 NEARBY = 1e-4  # how far to look round for lower ground, as a share of the size of θ

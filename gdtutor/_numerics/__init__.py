@@ -1,0 +1,1 @@
+"""What makes the mathematics quick and exact, and what judges how a run ended."""

@@ -1,0 +1,1 @@
+"""Chores that the mathematics needs: checking input, writing numbers, finding bundled files."""
