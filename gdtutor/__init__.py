@@ -3,16 +3,17 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from ._numerics.bowl import least_squares
-from ._numerics.conditioning import diagnose
+from ._numerics.conditioning import least_squares
 from ._numerics.landscape import finite_differences
+from ._numerics.sizing import diagnose
 from ._support.dataset import Dataset
+from ._support.equations import equation
 from ._support.inputs import InputError
 from ._support.words import number
 from .curvature import stability
 from .descent import descend, minimize
-from .fitting import equation, fit, r_squared, rmse
-from .model import add_intercept, cost, gradient, powers, predict
+from .fitting import fit
+from .model import add_intercept, cost, gradient, powers, predict, r_squared, rmse
 from .optimizers import Adam, Momentum
 from .scaling import scaler
 from .tables import load

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._numerics.bowl import Bowl
+from ._numerics.conditioning import bowl_of
 from ._support.inputs import as_table, positive
 from ._support.words import number
 
@@ -20,8 +21,7 @@ class Stability:
 
     @classmethod
     def of(cls, bowl: Bowl) -> "Stability":
-        curvatures = bowl.svd[1] ** 2
-        return cls(float(curvatures[0]), float(curvatures[max(bowl.rank - 1, 0)]))
+        return cls(bowl.steepest, bowl.gentlest)
 
     @property
     def overshoot(self) -> float:
@@ -56,7 +56,9 @@ class Stability:
         factor = round(self.factor(alpha), 12)  # so that rounding cannot move 1/L or 2/L
         if factor == -1:
             return "edge"
-        return "smooth" if factor >= 0 else "zigzag" if factor > -1 else "diverges"
+        if factor >= 0:
+            return "smooth"
+        return "zigzag" if factor > -1 else "diverges"
 
     def __repr__(self) -> str:
         return (
@@ -70,6 +72,14 @@ class Stability:
 
 
 def stability(X: ArrayLike) -> Stability:
-    """The landmarks of the learning rate. They depend on X alone, not on y or the start."""
+    """The landmarks of the learning rate. They depend on X alone, not on y or the start.
+
+    X: a row for each sample, with its column of ones
+
+    >>> import gdtutor as gd
+    >>> trucks = gd.stability(gd.add_intercept(gd.load("food_truck").X))
+    >>> round(trucks.limit, 4), trucks.regime(0.02), trucks.regime(0.05)
+    (0.0243, 'zigzag', 'diverges')
+    """
     X = as_table(X)
-    return Stability.of(Bowl.of(X, np.zeros(len(X))))
+    return Stability.of(bowl_of(X, np.zeros(len(X))))

@@ -1,5 +1,7 @@
 """The textbook loop, written without gdtutor, for the tests to compare with."""
 
+from fractions import Fraction
+
 import numpy as np
 from hypothesis import strategies as st
 
@@ -32,3 +34,28 @@ def random_problem(seed, tall=False):
     features = (rng.normal(size=(m, n)) + rng.normal(size=n)) * 10 ** rng.uniform(-1, 1, n)
     X = np.column_stack([np.ones(m), features])
     return X, X @ rng.normal(size=n + 1) + rng.normal(size=m)
+
+
+def fractions(values):
+    return np.vectorize(Fraction, otypes=[object])(np.asarray(values, dtype=float))
+
+
+def exact_theta(X, y):
+    """The normal equation solved in fractions, with no rounding at all."""
+    table = fractions(np.column_stack([X, y]))
+    system = table[:, :-1].T @ table
+    for j in range(len(system)):
+        system[j] = system[j] / system[j, j]
+        for i in {*range(len(system))} - {j}:
+            system[i] = system[i] - system[i, j] * system[j]
+    return system[:, -1]
+
+
+def exact_fit(X, y):
+    return exact_theta(X, y).astype(float)
+
+
+def exact_cost(X, y, theta):
+    """θ may hold fractions, or floats."""
+    errors = fractions(X) @ np.array([Fraction(t) for t in theta]) - fractions(y)
+    return float(errors @ errors / (2 * len(y)))

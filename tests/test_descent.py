@@ -193,7 +193,9 @@ def test_importing_loads_no_drawing_or_table_library():
 
 
 def test_a_runaway_is_not_called_jitter(trucks):
-    assert gd.descend(*trucks, 0.05, 400, decay=0.01, batch_size=49).outcome == "diverged"
+    assert gd.descend(*trucks, 0.05, 40, batch_size=49).outcome == "diverged"
+    thrown = gd.descend(*trucks, 0.05, 400, decay=0.01, batch_size=49)
+    assert "threw θ far out" in thrown.reason and "jitter" not in thrown.reason
 
 
 @pytest.mark.parametrize("alpha", [2, 3])

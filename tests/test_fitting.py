@@ -1,27 +1,14 @@
-from fractions import Fraction
-
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
-from reference import curvatures, random_problem, seeds
+from reference import curvatures, exact_fit, random_problem, seeds
 
 import gdtutor as gd
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
-
-
-def exact_fit(X, y):
-    """The normal equation solved in fractions, with no rounding at all."""
-    table = np.array([[Fraction(value) for value in row] for row in np.column_stack([X, y])])
-    system = table[:, :-1].T @ table
-    for j in range(len(system)):
-        system[j] = system[j] / system[j, j]
-        for i in {*range(len(system))} - {j}:
-            system[i] = system[i] - system[i, j] * system[j]
-    return system[:, -1].astype(float)
 
 
 @given(seeds, st.booleans())

@@ -8,7 +8,8 @@ from pytest import approx
 from reference import curvatures, plain_cost, random_problem, seeds
 
 import gdtutor as gd
-from gdtutor._numerics.batches import deal, passes
+from gdtutor.descent import deal
+from gdtutor.pictures.explore.stochastic import passes
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -91,3 +92,42 @@ def test_noise_is_not_divergence(seed):
     best = gd.least_squares(X, data.y)
     run = gd.descend(X, data.y, 0.005, 200, start=best, batch_size=1, seed=seed)
     assert run.cost > run.costs[0] and run.outcome == "unfinished"
+
+
+class Rule:
+    def __init__(self, direction):
+        self.direction = direction
+
+    def begin(self):
+        return self.direction
+
+
+def test_a_learners_rule_is_followed_and_called_once_a_step(trucks):
+    X, y = trucks
+    seen = []
+
+    def halved(g):
+        seen.append(g)
+        g /= 2
+        return list(g)
+
+    run = gd.descend(X, y, 0.04, 4000, rule=Rule(halved))
+    assert run.thetas == approx(gd.descend(X, y, 0.02, 4000).thetas)
+    assert (run.outcome, len(seen)) == ("converged", 4000)
+    assert gd.descend(X, y, 0.1, 50, rule=Rule(halved)).outcome == "diverged"
+    assert gd.minimize(np.sum, None, [0, 0], 1, 3, rule=Rule(np.sign)).theta == approx([-3, -3])
+
+
+@pytest.mark.parametrize(
+    "rule, cause",
+    [
+        (Rule, r"write rule=Rule\(\)"),
+        (np.sign, "method begin"),
+        (Rule(None), "begin must return a function"),
+        (Rule(lambda g: None), "must return 2 numbers"),
+        (Rule(lambda g: g[0]), "must return 2 numbers"),
+    ],
+)
+def test_a_misshapen_rule_is_explained(trucks, rule, cause):
+    with pytest.raises(gd.InputError, match=cause):
+        gd.descend(*trucks, 0.01, 5, rule=rule)

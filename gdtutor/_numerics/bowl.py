@@ -4,9 +4,8 @@ from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from .._support.inputs import Array, InputError, as_table, as_targets
+from .._support.inputs import Array, InputError
 
 ROUNDING = 1e-13  # columns that cancel to this share of their size are exactly dependent
 BLOCK = 8192  # numbers factorized at a time: few enough to stay in the processor's cache
@@ -27,32 +26,26 @@ def compress(block: Callable[[slice], Array], m: int, columns: int) -> Array:
 class Bowl:
     """J(θ) = ½ |Aθ − b|², whose work no longer depends on the number of samples.
 
-    `noise` is the share of each column that may be rounding error.
+    `variance` is that of y, and `noise` the share of each column that may be rounding error.
     """
 
-    def __init__(self, table: Array, variance: float, noise: float = 1e-15) -> None:
+    in_doubt = False  # may rounding hide a cost lower than `least`? conditioning.py decides
+
+    def __init__(self, table: Array, rows: int, variance: float, noise: float = 1e-15) -> None:
         if not abs(table).max() < 1e60:
             raise InputError("The data hold numbers beyond 1e60. Measure them in larger units.")
         self.A, self.b, self.variance = table[:, :-1], table[:, -1], variance
+        self.rows, self.parameters = rows, self.A.shape[1]
         sizes = np.linalg.norm(self.A, axis=0)
         if not sizes.any():
             raise InputError("X is all zeros, so no θ is better than any other.")
         self.sizes, self.noise = np.where(sizes > 0, sizes, 1.0), noise
 
-    @classmethod
-    def of(cls, X: ArrayLike, y: ArrayLike) -> "Bowl":
-        table = as_table(X)
-        targets = as_targets(y, table)
-
-        def block(rows: slice) -> Array:
-            return np.column_stack([table[rows], targets[rows]])
-
-        with np.errstate(over="ignore", invalid="ignore"):
-            return cls(compress(block, len(table), table.shape[1] + 1), float(targets.var()))
-
     def cost(self, theta: Array) -> float:
         e = self.A.dot(theta) - self.b
         return float(e.dot(e)) / 2
+
+    __call__ = cost
 
     def costs(self, thetas: Array) -> Array:
         """The cost of each row of `thetas`."""
@@ -69,6 +62,15 @@ class Bowl:
         V, s, U = np.linalg.svd(self.A.T, full_matrices=False)  # quicker this way up if A is wide
         return U.T, s, V.T
 
+    @property
+    def steepest(self) -> float:
+        return float(self.svd[1][0] ** 2)
+
+    @property
+    def gentlest(self) -> float:
+        """The least curvature that is not zero."""
+        return float(self.svd[1][max(self.rank - 1, 0)] ** 2)
+
     @cached_property
     def _level_svd(self) -> tuple[Array, Array, Array]:
         """The same with all columns at one size, so that a small column is not taken for none."""
@@ -77,10 +79,25 @@ class Bowl:
         return U[:, :rank], s[:rank], V[:rank]
 
     @property
+    def _is_roomy(self) -> bool:
+        """Is every curvature so far from zero that no levelling is needed to see it?"""
+        return bool(self.svd[1][-1] > 1e-4 * self.sizes.max())
+
+    @property
+    def independence(self) -> float:
+        """1 if the columns that count are at right angles, and near 0 if they are almost one."""
+        s = self._level_svd[1]
+        return float(s[-1] / s[0])
+
+    @property
+    def is_clear(self) -> bool:
+        """Are all the columns independent, by a margin that rounding cannot touch?"""
+        return self._is_roomy or (self.rank == min(self.A.shape) and self.independence > 1e-6)
+
+    @property
     def _reachable(self) -> Array:
-        """The directions in which θ can move the predictions. Only close calls need levelling."""
-        U, s, _ = self.svd
-        return U if s[-1] > 1e-4 * self.sizes.max() else self._level_svd[0]
+        """The directions in which θ can move the predictions."""
+        return self.svd[0] if self._is_roomy else self._level_svd[0]
 
     @property
     def rank(self) -> int:
@@ -104,8 +121,10 @@ class Bowl:
     @cached_property
     def least(self) -> float:
         """The least possible cost: that of the part of b which no θ can reach."""
-        U = self._reachable
-        missed = self.b - U @ (self.b @ U)
+        return self.cost_beyond(self._reachable)
+
+    def cost_beyond(self, directions: Array) -> float:
+        missed = self.b - directions @ (self.b @ directions)
         return float(missed @ missed) / 2
 
     @cached_property
@@ -127,8 +146,3 @@ class Bowl:
         # With columns of wildly different sizes, rounding can spoil it. Least cost comes first.
         spoiled = np.linalg.norm(self.A @ (shortest - theta)) > 1e-7 * np.linalg.norm(self.b)
         return theta if spoiled else shortest
-
-
-def least_squares(X: ArrayLike, y: ArrayLike) -> Array:
-    """The exact θ of least cost. Of several, the shortest: the one descent finds from zeros."""
-    return Bowl.of(X, y).bottom

@@ -13,7 +13,7 @@ import numpy as np
 
 from .._support.inputs import Array
 from .bowl import Bowl
-from .run import CEILING
+from .run import CEILING, History
 
 
 def _slopes(bowl: Bowl, start: Array) -> tuple[Array, Array]:
@@ -25,9 +25,7 @@ def _slopes(bowl: Bowl, start: Array) -> tuple[Array, Array]:
 
 
 @np.errstate(all="ignore")
-def history(
-    bowl: Bowl, start: Array, alpha: float, steps: int, epsilon: float | None
-) -> tuple[Array, Array, str]:
+def history(bowl: Bowl, start: Array, alpha: float, steps: int, epsilon: float | None) -> History:
     """Every θ, every cost, and why the run ended."""
     curvatures, shares = _slopes(bowl, start)
     reach = np.zeros((len(curvatures), steps + 1))
@@ -47,9 +45,9 @@ def history(
         stops["epsilon"] = abs(moves).max(axis=0) < epsilon
     fired = [(int(stop.argmax()), name) for name, stop in stops.items() if stop.any()]
     if not fired:
-        return thetas.T, costs, "steps"
+        return History(thetas.T, costs, "steps")
     last, ending = min(fired)
-    return thetas[:, : last + 1].T.copy(), costs[: last + 1].copy(), ending
+    return History(thetas[:, : last + 1].T.copy(), costs[: last + 1].copy(), ending)
 
 
 def milestones(bowl: Bowl, start: Array, alpha: float, doublings: int) -> Array:

@@ -9,13 +9,23 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._support.inputs import Array, InputError, as_numbers, as_vector
+from .._support.words import count
+from .bowl import Bowl
 
 Function = Callable[[Array], Any]
 UNDEFINED = (ArithmeticError, ValueError)  # what `math` raises where NumPy gives NaN or infinity
 
 
 def finite_differences(f: Function, theta: ArrayLike) -> Array:
-    """The gradient without calculus: nudge each θⱼ both ways, and divide rise by run."""
+    """The gradient without calculus: nudge each θⱼ both ways, and divide rise by run.
+
+    f:     a function that takes an array θ and returns one number
+    theta: where to measure its slopes
+
+    >>> import gdtutor as gd
+    >>> gd.finite_differences(lambda t: t[0] ** 2 + 5 * t[1], [3, 0]).round(6)
+    array([6., 5.])
+    """
     theta = as_vector(theta, "theta")
     return as_landscape(f, None, theta)[1](theta)
 
@@ -31,45 +41,62 @@ def _measured_slopes(f: Function, theta: Array) -> Array:
 
 
 def as_landscape(f: Function, grad: Function | None, start: Array) -> tuple[Function, Function]:
-    """Make sure that f gives one number, and that grad gives an array shaped like θ."""
+    """Make sure that f gives one number, and that grad gives an array shaped like θ.
+
+    A failure at the start is the caller's mistake. Later it means that θ has left the map: NaN.
+    """
+    if isinstance(f, Bowl) and grad:  # our own, which need no checking
+        return f, grad
     if not callable(f) or not (grad is None or callable(grad)):
         raise InputError("f must be a function of θ, and grad another one or None.")
-    start = start.view()
-    start.flags.writeable = False
+    locked = start.view()
+    locked.flags.writeable = False  # a function that changes θ would corrupt the history
+    height = _checked_height(f, locked)
+    if grad is None:
+        return height, lambda theta: _measured_slopes(height, theta)
+    return height, _checked_slopes(grad, start, locked)
+
+
+def _checked_height(f: Function, start: Array) -> Function:
     try:
         first = f(start)
-    except (ArithmeticError, TypeError, ValueError) as error:
+    except (*UNDEFINED, TypeError) as error:
         raise InputError(
             f"f must take one array θ and leave it unchanged. At the start it failed: {error}"
         ) from error
     first = as_numbers(first, "f(start)")
     if first.size != 1:
         raise InputError(f"f must return one number, but it returned {first.size}.")
-    shape, wrapped, begun = start.shape, first.ndim > 0, False
+    returns_an_array = first.ndim > 0
 
     def height(theta: Array) -> float:
         try:
-            value = np.asarray(f(theta)).item() if wrapped else f(theta)
+            value = np.asarray(f(theta)).item() if returns_an_array else f(theta)
         except UNDEFINED:
             return math.nan
         return math.nan if type(value) is complex else value
 
+    return height
+
+
+def _checked_slopes(grad: Function, start: Array, locked_start: Array) -> Function:
+    shape = start.shape
+
     def slopes(theta: Array) -> Array:
-        nonlocal begun
         try:
-            g = grad(theta if begun else start) if grad else _measured_slopes(height, theta)
+            g = grad(locked_start if theta is start else theta)
         except UNDEFINED as error:
-            if begun:
-                return np.full(shape, math.nan)
-            raise InputError(f"grad failed at the start: {error}") from error
-        begun = True
+            if theta is start:
+                raise InputError(f"grad failed at the start: {error}") from error
+            return np.full(shape, math.nan)
         if type(g) is np.ndarray and g.shape == shape:
             return g
         if g is None or np.size(g) != len(start):
-            raise InputError(f"grad must return {len(start)} slope(s), one for each θ, not {g!r}.")
+            wanted = count(len(start), "slope")
+            raise InputError(f"grad must return {wanted}, one for each θ, not {g!r}.")
         return np.asarray(g, dtype=float).reshape(shape)
 
-    return height, slopes
+    return slopes
 
 
 @np.errstate(all="ignore")

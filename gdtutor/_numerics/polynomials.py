@@ -6,10 +6,9 @@ import numpy as np
 
 from .._support.dataset import Dataset
 from .._support.inputs import Array
-from ..fitting import rmse
-from ..model import add_intercept, powers
+from ..model import add_intercept, powers, rmse
 from ..scaling import scaler
-from .bowl import least_squares
+from .conditioning import least_squares
 
 
 def polynomial(x: Array, y: Array, degree: int) -> Callable[[Array], Array]:

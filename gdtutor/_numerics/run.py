@@ -1,12 +1,31 @@
 """The record of one descent."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from .._support.inputs import Array, InputError
+from .._support.protocol import Direction, Rule
 from .._support.words import count, number, numbers
 
 CEILING = 1e150  # a run ends before its cost passes this, so that even its square is finite
+
+
+class History(NamedTuple):
+    thetas: Array
+    costs: Array
+    ending: str  # "steps" ran out, the "epsilon" rule fired, or the cost "escaped"
+
+
+class Method(NamedTuple):
+    """How a history was made."""
+
+    f: Callable[[Array], Any]
+    grad: Callable[[Array], Array]
+    alpha: float
+    decay: float = 0.0
+    rule: Rule | None = None
+    direction: Direction = lambda g: g  # with the rule's memory as the history left it
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -15,10 +34,11 @@ class Run:
 
     thetas: Array
     costs: Array
+    ending: str
     alpha: float
-    ending: str  # "steps" ran out, the "epsilon" rule fired, or the cost "escaped"
     outcome: str  # "converged", "unfinished", "oscillating" or "diverged"
     reason: str
+    alpha_digits: int = 5  # enough to tell α from the limit
     batch_size: int | None = None  # None when every step used all the rows
 
     @property
@@ -37,7 +57,7 @@ class Run:
         digits = 2 if self.outcome == "diverged" else 5
         return (
             f"{self.outcome.capitalize()} after {count(self.steps, 'step')} "
-            f"at α = {number(self.alpha)}\n"
+            f"at α = {number(self.alpha, self.alpha_digits)}\n"
             f"θ = {numbers(self.theta, digits)}, cost {number(self.cost, digits)}\n{self.reason}"
         )
 

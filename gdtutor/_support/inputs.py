@@ -1,19 +1,20 @@
 """Turn what a user passes into clean arrays and numbers, or say why that cannot be done."""
 
 import math
+from collections.abc import Sequence
 from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from .errors import InputError as InputError
+from .labels import by_name, check_same_order, column_names, theta_by_name
+from .words import count
+
 Array = NDArray[np.float64]
 
 HISTORY_LIMIT = 25_000_000  # numbers kept by one run: 200 MB
-
-
-class InputError(ValueError):
-    """gdtutor cannot use what it was given. The message says why."""
 
 
 def as_numbers(values: ArrayLike, name: str) -> Array:
@@ -54,8 +55,9 @@ def as_features(values: ArrayLike, name: str = "X") -> Array:
     return array if array.ndim == 2 else array.reshape(-1, 1)
 
 
-def as_rows(values: ArrayLike, features: int) -> Array:
-    """New samples with a known number of features. With several, a flat list is one sample."""
+def as_rows(values: ArrayLike, features: int, names: Sequence[str] | None = None) -> Array:
+    """New samples with known features. With several, a flat list is one sample."""
+    values = by_name(values, names, features)
     rows = as_features(values, "X_new")
     if features > 1 and np.ndim(values) == 1:
         rows = rows.T
@@ -78,24 +80,53 @@ def as_table(X: ArrayLike) -> Array:
     return array
 
 
-def as_targets(y: ArrayLike, X: Array) -> Array:
-    """One target for each row of X."""
-    targets = as_vector(y, "y")
-    if len(targets) != len(X):
-        raise InputError(f"X has {len(X)} rows but y has {len(targets)} values: they must match.")
+def as_targets(y: ArrayLike, X: Any) -> Array:
+    """One target for each row of X. Pass X as the user gave it, with any labels."""
+    targets, rows = as_vector(y, "y"), len(np.atleast_1d(X))
+    if len(targets) != rows:
+        raise InputError(
+            f"X has {count(rows, 'row')} but y has {count(len(targets), 'value')}: they must match."
+        )
+    check_same_order(y, X, "X")
     return targets
 
 
-def as_theta(theta: ArrayLike, columns: int, name: str = "theta") -> Array:
-    """One parameter for each column of X."""
-    vector = as_vector(theta, name)
+def as_scored(y: ArrayLike, predictions: ArrayLike) -> tuple[Array, Array]:
+    """Targets, and one prediction for each."""
+    targets = as_vector(y, "y")
+    h = as_exactly(predictions, len(targets), "predictions", "one for each y")
+    check_same_order(y, predictions, "predictions")
+    return targets, h
+
+
+def as_exactly(values: ArrayLike, length: int, name: str, meaning: str) -> Array:
+    """A flat array of a known length. `meaning` says what its numbers are."""
+    vector = as_vector(values, name)
+    if len(vector) != length:
+        raise InputError(
+            f"{name} needs {count(length, 'number')}, {meaning}, but has {len(vector)}."
+        )
+    return vector
+
+
+def as_theta(theta: ArrayLike, X: Any, name: str = "theta") -> Array:
+    """One parameter for each column of the table X."""
+    vector, columns = as_vector(theta_by_name(theta, column_names(X)), name), np.shape(X)[1]
     if len(vector) != columns:
         hint = " Did you forget gd.add_intercept?" if len(vector) == columns + 1 else ""
         raise InputError(
-            f"X has {columns} column(s) but {name} has {len(vector)} value(s): "
+            f"X has {count(columns, 'column')} but {name} has {count(len(vector), 'value')}: "
             f"they must match.{hint}"
         )
     return vector
+
+
+def as_hypothesis(
+    theta: ArrayLike, features: int, names: Sequence[str] | None = None, name: str = "theta"
+) -> Array:
+    """θ₀, and then one parameter for each feature."""
+    meaning = "the intercept and then one for each feature"
+    return as_exactly(theta_by_name(theta, names), features + 1, name, meaning)
 
 
 def positive(value: Any, name: str, or_zero: bool = False) -> float:

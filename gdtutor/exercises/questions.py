@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from .._numerics.bowl import Bowl
+from .._numerics.conditioning import bowl_of
 from .._numerics.polynomials import Overfitting
 from .._numerics.verdicts import steps_to_converge
 from .._support.inputs import Array, InputError, positive, whole
 from .._support.words import listed, number
 from ..curvature import stability
 from ..descent import descend, minimize
-from ..fitting import fit, r_squared
-from ..model import add_intercept, cost
+from ..fitting import fit
+from ..model import add_intercept, cost, r_squared
 from ..optimizers import Momentum
 from ..scaling import Scaler, scaler
 from ..tables import load
@@ -87,7 +87,7 @@ def beat_the_formula(alpha: float, beta: float) -> Verdict:
     run = descend(X, y, alpha, 400, rule=Momentum(beta))
     if run.outcome != "converged":
         return False, f"After {run.steps} steps: {run.outcome}. {run.reason}"
-    steps = steps_to_converge(Bowl.of(X, y), run.costs)
+    steps = steps_to_converge(bowl_of(X, y), run.costs)
     return steps <= 110, f"Descent converges in {steps} steps."
 
 

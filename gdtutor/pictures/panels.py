@@ -8,8 +8,8 @@ from matplotlib.collections import LineCollection
 from matplotlib.ticker import FixedLocator
 from numpy.typing import ArrayLike, NDArray
 
-from .._numerics.conditioning import diagnose
 from .._numerics.landscape import Function, heights
+from .._numerics.sizing import diagnose
 from .._support.dataset import Dataset, as_dataset
 from .._support.inputs import Array, InputError
 from .._support.words import number

@@ -8,16 +8,17 @@ from matplotlib.axes import Axes
 from mpl_toolkits.mplot3d import Axes3D
 from numpy.typing import ArrayLike
 
-from .._numerics.conditioning import diagnose
 from .._numerics.landscape import Function, heights
 from .._numerics.run import Runs, named_runs
+from .._numerics.sizing import diagnose
 from .._support.dataset import Dataset, as_dataset
-from .._support.inputs import Array, InputError, as_theta, as_vector
+from .._support.equations import equation
+from .._support.inputs import Array, InputError, as_exactly, as_hypothesis, as_vector
 from .._support.words import count, listed, number, numbers
 from ..curvature import Stability
 from ..descent import descend_bowl
-from ..fitting import Model, equation
-from ..model import add_intercept, predict
+from ..fitting import Model
+from ..model import add_intercept
 from .captions import explanation
 from .marks import Dots, Line, draw
 from .panels import (
@@ -93,11 +94,18 @@ def data(
     )
     dress(ax, of_rows(len(x[rows]), len(x)), short(data.features[0], 50), short(data.target, 30))
     ax.plot(x[rows], data.y[rows], "o", color=BLUE, markersize=11 if few else 5, mew=0)
-    ends = span(x, 0.2 if few else 0.01) if ends is None else as_theta(ends, 2, "ends")
+    ends = (
+        span(x, 0.2 if few else 0.01)
+        if ends is None
+        else as_exactly(ends, 2, "ends", "the first and the last x")
+    )
     xs = np.linspace(ends[0], ends[1], 200)
     named = lines if isinstance(lines, Mapping) else {} if lines is None else {"": lines}
     for (name, h), style in zip(named.items(), cycle([SERIES[0], *SERIES[2:]])):
-        ys = as_vector(h(xs) if callable(h) else predict(add_intercept(xs), h), "h(x)")
+        ys = as_vector(
+            h(xs) if callable(h) else add_intercept(xs) @ as_hypothesis(h, 1, data.names, "A line"),
+            "h(x)",
+        )
         if len(ys) != len(xs):
             raise InputError("A hypothesis must take an array of x and predict once for each.")
         Line(ax, xs, ys, *style).draw(name)
@@ -143,7 +151,7 @@ def plane(data: Dataset, theta: ArrayLike) -> Picture:
     """Two features against the target, with the plane that θ = (θ₀, θ₁, θ₂) predicts."""
     if len(as_dataset(data).features) != 2:
         raise InputError(f"A plane needs two features, but the data have {len(data.features)}.")
-    theta, rows = as_theta(theta, 3), some_rows(len(data.y), 400)
+    theta, rows = as_hypothesis(theta, 2, data.names), some_rows(len(data.y), 400)
     picture, ax = _solid(
         f"The samples as dots in space, each tied to the plane {equation(theta, data, 3)}.",
         [*data.features, data.target],

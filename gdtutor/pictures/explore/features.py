@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from ..._numerics.bowl import Bowl
+from ..._numerics.conditioning import bowl_of
 from ..._numerics.polynomials import Overfitting
 from ..._numerics.verdicts import steps_to_converge
 from ..._support.words import count, number
@@ -40,7 +40,7 @@ def valley_to_bowl() -> Explorer:
         centred, shrunk = min(percent / 50, 1), max(percent / 50 - 1, 0)
         partial = Scaler(centred * full.mean, full.std**shrunk)
         z = partial.apply(data.X)
-        bowl = Bowl.of(add_intercept(z), data.y)
+        bowl = bowl_of(add_intercept(z), data.y)
         plane, stability = Plane(bowl), Stability.of(bowl)
         run = descend_bowl(bowl, stability.overshoot, 5000)
         marks: list[Mark] = [Dots(left, z[:, 0], data.y, BLUE, 4.5)]

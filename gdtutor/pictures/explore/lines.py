@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..._numerics.bowl import Bowl
+from ..._numerics.conditioning import bowl_of
 from ..._support.words import number, numbers
 from ...curvature import Stability
 from ...descent import descend_bowl
@@ -47,7 +48,7 @@ def line_by_hand() -> Explorer:
 def _parabola(ax: Axes, ends: tuple[float, float]) -> Bowl:
     """Draw the cost of lines through the origin, whose one parameter is θ₁."""
     data = load("food_truck")
-    bowl, slopes = Bowl.of(data.X, data.y), np.linspace(*ends, 100)
+    bowl, slopes = bowl_of(data.X, data.y), np.linspace(*ends, 100)
     costs = bowl.costs(slopes[:, None])
     dress(ax, "The cost, with θ₀ held at 0", "θ₁", "J")
     ax.set(xlim=ends, ylim=(0, costs.max()))

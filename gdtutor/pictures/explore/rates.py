@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..._numerics.conditioning import diagnose
+from ..._numerics.sizing import diagnose
 from ..._support.dataset import Dataset
-from ..._support.inputs import Array, as_theta, positive
+from ..._support.inputs import Array, as_hypothesis, positive
 from ..._support.words import number
 from ...curvature import Stability
 from ...descent import descend_bowl
@@ -63,7 +63,9 @@ def learning_rate(
     usual, most = (1500, MOST_STEPS) if step is None else (FirstStepsPanel.STEPS, MOST_OWN_STEPS)
     steps = steps_to_draw(usual if steps is None else steps, most)
     zeros = np.zeros(len(data.features) + 1)
-    origin = zeros if start is None else as_theta(start, len(zeros), "start")
+    origin = (
+        zeros if start is None else as_hypothesis(start, len(data.features), data.names, "start")
+    )
 
     def build(explained: bool, scaled: bool = False) -> Scene:
         as_asked = scaled == bool(standardize)  # α and the start were given in these units

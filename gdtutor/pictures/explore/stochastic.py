@@ -4,15 +4,14 @@ import math
 
 import numpy as np
 
-from ..._numerics.batches import batch_gradients, passes
-from ..._numerics.conditioning import diagnose
 from ..._numerics.run import Run, named_runs
+from ..._numerics.sizing import diagnose
 from ..._numerics.verdicts import steps_to_converge
 from ..._support.dataset import Dataset
-from ..._support.inputs import InputError, as_theta
+from ..._support.inputs import Array, InputError, as_hypothesis
 from ..._support.words import count, listed, number
 from ...curvature import Stability
-from ...descent import descend_bowl
+from ...descent import batch_gradients, descend_bowl
 from ...model import add_intercept
 from ...optimizers import Momentum
 from ...tables import load
@@ -22,6 +21,12 @@ from ..picture import GREY, RED, SERIES, legend
 from ..plane import Plane
 from ..scene import Frame, Scene, Slider
 from ..widget import Explorer
+
+
+def passes(steps: int, m: int, batch_size: int) -> Array:
+    """How many times over the data have been read after 0, 1, …, `steps` steps."""
+    full, extra = np.divmod(np.arange(steps + 1), -(-m // batch_size))
+    return full + extra * batch_size / m
 
 
 def batch_size() -> Explorer:
@@ -119,7 +124,7 @@ def race(runs: dict[str, Run], data: Dataset) -> Explorer:
     bowl = diagnose(data).raw
     read = {}
     for name, run in runs.items():
-        as_theta(run.thetas[0], len(bowl.sizes), f"θ of the run {name!r}")
+        as_hypothesis(run.thetas[0], len(data.features), name=f"θ of the run {name!r}")
         if not np.isclose(bowl.cost(run.theta), run.cost, rtol=1e-6, atol=1e-12 * run.costs[0]):
             raise InputError(f"The run {name!r} was not made on this data set.")
         read[name] = passes(run.steps, len(data.y), run.batch_size or len(data.y))

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..._numerics.landscape import Function
-from ..._support.inputs import Array, InputError, as_theta, positive
+from ..._support.inputs import Array, InputError, as_exactly, positive
 from ..._support.words import count, number, numbers
 from ...descent import minimize
 from ...optimizers import Rule
@@ -41,7 +41,7 @@ def landscape(
     )
     z = landscape_panel(left, f, window, "The map (darker is lower)")
     ends = np.array([left.get_xlim(), left.get_ylim()])
-    first = ends @ [0.25, 0.75] if start is None else as_theta(start, 2, "start")
+    first = ends @ [0.25, 0.75] if start is None else as_exactly(start, 2, "start", "θ₀ and θ₁")
     dress(right, "The height", "step", "f")
     right.set(xlim=span([0, steps], 0.02), ylim=span([np.nanmin(z), np.nanquantile(z, 0.85)]))
 
