@@ -1,9 +1,12 @@
-"""Every explorer, without a browser: both ends of every control, and what the lessons say of it."""
+"""Every explorer, without a browser: its controls, its handles, and what the lessons say of it."""
 
-import html
+import gc
+import json
 import math
 import re
-from datetime import datetime
+import subprocess
+import sys
+import tracemalloc
 from itertools import product
 from xml.etree import ElementTree
 
@@ -11,10 +14,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from pytest import approx
-from reference import random_problem, seeds
+from reference import plain_cost, plain_loop, random_problem, seeds
 
 import gdtutor as gd
-from gdtutor.pictures.marks import FINE, Dots, Line
+from gdtutor.pictures.marks import Area, Glyph, Line, Words
 
 pytestmark = pytest.mark.filterwarnings(
     "error::RuntimeWarning", "error::UserWarning", "ignore::DeprecationWarning"
@@ -50,6 +53,8 @@ EXPLORERS = {
     "nothing to learn": lambda: explore.learning_rate(gd.Dataset([1, 2, 3], [0, 0, 0])),
     "own step": lambda: explore.learning_rate(step=sequential),
     "line_by_hand": explore.line_by_hand,
+    "gradient": explore.gradient,
+    "bowl": explore.bowl,
     "slope": explore.slope,
     "player": explore.player,
     "one_parameter": explore.one_parameter,
@@ -63,14 +68,48 @@ EXPLORERS = {
 }
 
 
-def page(explorer):
-    return explorer.pages.children[explorer.sliders[0].index].value
+WITH_DATA = set(explore.__all__) - {"choose_data", "landscape", "race"}
 
 
 def caption(explorer, *values):
     for slider, value in zip(explorer.sliders, values, strict=False):
         slider.value = value
-    return html.unescape(re.sub("<.*?>", "", page(explorer).split("</svg><p")[-1].split(">", 1)[1]))
+    return explorer.caption
+
+
+def ask(explorer, **request):
+    """Do as the view does: send a request, and put the sliders where the reply says."""
+    replies = []
+    explorer.send = replies.append
+    known = {"edition": explorer.book["edition"], "places": explorer.places, "ticket": 1}
+    explorer._on_request(None, known | request, [])
+    [reply] = json.loads(json.dumps(replies, allow_nan=False))
+    for slider, place in zip(explorer.sliders, reply.get("places", []), strict=False):
+        slider.index = place
+    return reply
+
+
+def shown(explorer):
+    return ask(explorer)["frames"][0][1]
+
+
+def marks(explorer, panel, kind):
+    drawn = explorer.session.frame(explorer.places).marks[explorer.session.scene.panels[panel]]
+    return [mark for mark in drawn if isinstance(mark, kind)]
+
+
+def visit_every_corner(explorer):
+    seen = set()
+    for ends in product([0, 1], repeat=len(explorer.sliders)):
+        for slider, end in zip(explorer.sliders, ends, strict=True):
+            slider.index = end * (len(slider.options) - 1)
+        frame = shown(explorer)
+        drawing = "".join(frame["marks"])
+        ElementTree.fromstring(f"<svg>{drawing}</svg>")
+        assert not re.search(r"\b(nan|inf)\b|{", f"{drawing} {explorer.caption}")
+        assert not re.search(r"\d{5}", " ".join(re.findall(r' d="(.*?)"', drawing)))
+        seen.add(str(frame))
+    return len(seen)
 
 
 def test_every_explorer_is_tested():
@@ -80,20 +119,138 @@ def test_every_explorer_is_tested():
 @pytest.mark.parametrize("name", EXPLORERS)
 def test_both_ends_of_every_control(name):
     explorer = EXPLORERS[name]()
-    for ticks in product([False, True], repeat=len(explorer.switches)):
-        for switch, on in zip(explorer.switches, ticks, strict=True):
-            switch.value = on
-        seen = set()
-        for ends in product([0, 1], repeat=len(explorer.sliders)):
-            for slider, end in zip(explorer.sliders, ends, strict=True):
-                slider.index = end * (len(slider.options) - 1)
-            ElementTree.fromstring(f"<div>{page(explorer)}</div>")
-            assert not re.search(r"\b(nan|inf)\b", page(explorer))
-            assert not re.search(r"\d{6}", " ".join(re.findall(r' d="(.*?)"', page(explorer))))
-            seen.add(page(explorer))
-        assert len(seen) > 2 ** (len(explorer.sliders) - 1)
+    ElementTree.fromstring(f"<div>{explorer.book['stage']}</div>")
     bundle, _ = explorer._repr_mimebundle_()
     assert caption(explorer) in bundle["text/plain"] and len(bundle["image/png"]) > 10_000
+    assert visit_every_corner(explorer) >= 2 ** (len(explorer.sliders) - 1)
+    for label, on in explorer.book["switches"]:
+        ask(explorer, switch=label, on=not on)
+        assert visit_every_corner(explorer) >= 2 ** (len(explorer.sliders) - 1)
+    largest, *others = sorted(
+        (np.prod(p.size) for p in explorer.session.scene.panels), reverse=True
+    )
+    assert largest > 2 * max(others, default=0)
+
+
+def test_every_scene_and_frame_needs_neither_matplotlib_nor_widgets():
+    code = """
+import sys
+for name in ("matplotlib", "ipywidgets", "anywidget", "IPython", "traitlets", "pandas"):
+    sys.modules[name] = None
+import gdtutor as gd
+trucks = gd.load("food_truck")
+needs = {
+    "race": [gd.descend(gd.add_intercept(trucks.X), trucks.y, 0.01, 9), trucks],
+    "landscape": [lambda t: t @ t],
+    "learning_rate": [trucks, None, None, None, True, None, lambda X, y, theta, alpha: theta],
+}
+for name in set(gd.explore.__all__) - {"choose_data"}:
+    session = getattr(gd.explore, name)(*needs.get(name, []))
+    print(len(session.book(session.opening)["frames"]))
+"""
+    lengths = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert len(lengths) == len(explore.__all__) - 1 and min(map(int, lengths)) >= 10
+
+
+K = np.arange(40.0)
+ODD_DATA = {
+    "weights": lambda: gd.load("cars", features=["weight"]),
+    "six features": lambda: gd.load("cars"),
+    "years": lambda: gd.Dataset(1985 + K, 340 + 1.8 * K + np.sin(K)),
+    "timestamps": lambda: gd.Dataset(1.7e9 + 60 * K, 20 + np.sin(K) + K / 10),
+    "tiny and falling": lambda: gd.Dataset(1e-6 * K, 1e7 * (np.cos(K) - K)),
+    "far targets": lambda: gd.Dataset(K - 20, 5000 + np.cos(K) + K / 10),
+    "exact": lambda: gd.Dataset(K / 10, K / 5),
+    "level": lambda: gd.Dataset(K / 10, 0 * K),
+    "two rows": lambda: gd.Dataset([1, 3], [2, 6]),
+    "constant": lambda: gd.Dataset(0 * K + 2, K),
+}
+
+
+@pytest.mark.parametrize("data", ODD_DATA)
+@pytest.mark.parametrize("name", sorted(WITH_DATA))
+def test_any_data_are_drawn_or_refused_with_advice_that_works(name, data):
+    data = ODD_DATA[data]()
+    try:
+        explorer = getattr(explore, name)(data=data)
+    except gd.InputError as error:
+        assert re.search("one feature|varies|Standardize", str(error))
+        if advice := re.search(r"gd\.Dataset\(.*\)", str(error)):
+            assert getattr(explore, name)(data=eval(advice[0])).caption
+    else:
+        assert "population" not in json.dumps(explorer.book) + explorer.caption
+        assert visit_every_corner(explorer) > 1
+
+
+@pytest.mark.parametrize("name", ["weights", "tiny and falling", "far targets"])
+def test_a_good_line_can_be_reached_by_hand_on_other_data(name):
+    data = ODD_DATA[name]()
+    explorer, X = explore.line_by_hand(data), gd.add_intercept(data.X)
+    best = np.linalg.lstsq(X / abs(X).max(axis=0), data.y, rcond=None)[0] / abs(X).max(axis=0)
+    star = explorer.session.scene.panels[1].places(*best)[0].tolist()
+    ask(explorer, drag=2, grabbed=explorer.places, to=star)
+    cost = plain_cost(X, data.y, [slider.value for slider in explorer.sliders[::-1]])
+    assert cost < plain_cost(X, data.y, best) + 0.01 * data.y.var()
+    assert float(re.search(r"J = (\S+)", explorer.caption)[1].replace(",", "")) == approx(
+        cost, 0.01
+    )
+
+
+@pytest.mark.parametrize("name", [name for name in EXPLORERS if name.isidentifier()])
+def test_a_handle_goes_where_it_is_dragged_and_obeys_the_arrow_keys(name):
+    explorer = EXPLORERS[name]()
+    assert bool(explorer.book["handles"]) == (name not in ("race", "polynomial_degree"))
+    for i, handle in enumerate(explorer.book["handles"]):
+        follows = [axis in handle["directions"] for axis in "xy"]
+        for to in [(0.55, 0.42), (0.45, 0.48)]:
+            reply = ask(explorer, drag=i, grabbed=explorer.places, to=to)
+            here = np.array(reply["frames"][0][1]["handles"][i])
+            assert here[follows] == approx(np.array(to)[follows], abs=0.016)
+        for by in np.eye(2, dtype=int)[follows].tolist():
+            there = ask(explorer, nudge=i, by=by)["frames"][0][1]["handles"][i]
+            assert 0 < (there - here) @ by < 0.03
+            here = np.array(there)
+
+
+def test_a_line_turns_about_the_end_that_is_not_held():
+    explorer = explore.line_by_hand()
+    left, _, dot = shown(explorer)["handles"]
+    ask(explorer, drag=1, grabbed=explorer.places, to=[0.9, 0.8])
+    assert shown(explorer)["handles"][0] == approx(left, abs=0.008)
+    assert shown(explorer)["handles"][2][1] > dot[1] + 0.3
+
+
+@settings(max_examples=15)
+@given(seeds)
+def test_the_gradient_is_its_parts_sum_and_crosses_the_contour_squarely(seed):
+    explorer, rng = explore.gradient(), np.random.default_rng(seed)
+    ground = explorer.session.scene.panels[0]
+    ask(explorer, drag=0, grabbed=explorer.places, to=(0.5 + rng.uniform(0.02, 0.08, 2)).tolist())
+    theta, alpha = np.array([s.value for s in explorer.sliders[:2]]), explorer.sliders[2].value
+    trucks = gd.load("food_truck")
+    X = gd.add_intercept(trucks.X / 10)
+    g = X.T @ (X @ theta - trucks.y) / len(X)
+    pixels_per_unit = ground.size[0] / (ground.x.high - ground.x.low)
+    here = ground.places(*theta)[0]
+    tips = {head.fill: (head.points[0] - here) * ground.size for head in marks(explorer, 0, Area)}
+    assert tips["text"] == approx(g * pixels_per_unit) and tips["red"] == approx(
+        -alpha * tips["text"]
+    )
+    assert tips["green"] + tips["pink"] == approx(tips["text"]) and tips["green"][1] == 0
+    contour = (marks(explorer, 0, Line)[0].points - here) * ground.size
+    assert (contour @ tips["text"]).max() < 1e-6  # it touches the right angle, and never crosses it
+    assert np.hypot(*contour.T).min() < 6
+
+
+def test_the_bowl_from_above_is_the_contour_map(trucks):
+    explorer = explore.bowl()
+    assert "map" in caption(explorer, 90)
+    solid = explorer.session.scene.panels[0]
+    for ring in [mark for mark in marks(explorer, 0, Line) if mark.pen.ink == "contour"]:
+        x, y = ring.points.T
+        thetas = np.column_stack([solid.x.value(x), solid.along.value(solid.y.value(y))])
+        costs = [plain_cost(*trucks, theta) for theta in thetas]
+        assert costs == approx([costs[0]] * len(costs))
 
 
 @settings(max_examples=8)
@@ -117,43 +274,127 @@ def test_the_landmarks_can_be_reached_exactly(trucks):
 
 def test_any_rate_can_be_typed():
     explorer = explore.learning_rate()
-    for typed, words in [
-        ("0.0243", "zigzag"),
-        ("0.0244", "diverging"),
-        ("0.024324", "on the edge"),
-    ]:
-        explorer.box.value = typed
+    for typed, words in [("0.0243", "zigzag"), ("0.0244", "diverging"), ("1e9", "diverging")]:
+        ask(explorer, typed=typed)
         assert f"α = {typed}: {words}" in caption(explorer)
     for typed in ["-1", "0", "fast", "nan", "0,02"]:
-        explorer.box.value = typed
-        assert "number > 0" in explorer.box.placeholder and "on the edge" in caption(explorer)
-    explorer.box.value = "1e9"
-    explorer.catch_up()
-    for (label, _), shown in zip(explorer.sliders[0].options, explorer.pages.children, strict=True):
-        assert f"α = {label}:" in shown.value
+        assert "number above 0" in ask(explorer, typed=typed)["notice"]
+    for (label, _), frame in zip(explorer.sliders[0].options, explorer.book["frames"], strict=True):
+        assert f"α = {label}:" in frame["headline"]
 
 
-def test_hidden_pages_catch_up_with_another_slider():
+@pytest.mark.parametrize(
+    "make, printed",
+    [(explore.learning_rate, ["0.02432", "0.024324"]), (explore.one_parameter, ["0.02457"])],
+)
+def test_a_printed_landmark_means_that_landmark(make, printed):
+    explorer = make()
+    one, two = (name.split(" = ")[1] for _, name in explorer.book["ticks"])
+    for typed, words in [
+        (one, "lands exactly"),
+        *((text, "on the edge") for text in [two, *printed]),
+    ]:
+        ask(explorer, typed=typed)
+        assert words in caption(explorer)
+    assert "on the edge" in explore.learning_rate(alpha=0.024324).caption
+
+
+def test_rates_with_different_verdicts_look_different():
     explorer = explore.learning_rate()
-    explorer.sliders[1].value = 3
-    explorer.catch_up()
-    assert all("After 3 steps" in shown.value for shown in explorer.pages.children)
+    for typed in ["0.0243238", "0.02432395"]:
+        ask(explorer, typed=typed)
+    frames = [f for f in explorer.book["frames"] if f["headline"].startswith("α = 0.02432")]
+    rates, verdicts = zip(*(frame["headline"][4:].split(": ") for frame in frames), strict=True)
+    assert verdicts == ("zigzag.", "on the edge.", "diverging.")
+    assert float(rates[0]) < float(rates[1]) < float(rates[2])
+    assert not any(" 1 times" in frame["caption"] for frame in frames)
+
+
+def test_a_request_about_an_earlier_book_is_ignored_and_a_failure_is_reported():
+    explorer = explore.learning_rate()
+    ask(explorer, typed="0.0233")
+    assert "frames" not in ask(explorer, edition=0)
+
+    def fragile(theta):
+        return {}["<b>"] if theta[1] == 1.95 else theta @ theta
+
+    explorer = explore.landscape(fragile)
+    explorer.sliders[1].value = 1.95
+    assert ask(explorer)["notice"] == "KeyError: '<b>'"
 
 
 def test_hidden_marks_give_nothing_away_until_the_box_is_ticked():
     explorer = explore.learning_rate(marks=False)
-    everything = "".join(shown.value for shown in [*explorer.pages.children, explorer._ruler])
-    assert not re.search("/L|zigzag|diverg|edge", everything)
-    explorer.box.value = "0.0233"
-    explorer.switches[0].value = True
-    assert "α = 0.0233: zigzag" in caption(explorer) and "2/L = 0.02432" in explorer._ruler.value
+    assert not re.search("/L|zigzag|diverg|edge", json.dumps(explorer.book))
+    ask(explorer, typed="0.0233")
+    ask(explorer, switch="Show marks and explanation", on=True)
+    assert "α = 0.0233: zigzag" in caption(explorer) and "2/L = 0.024324" in str(explorer.book)
+
+
+def test_what_leaves_a_panel_says_so_at_the_edge():
+    explorer = explore.learning_rate(alpha=0.05)
+    assert "stopped after 150 steps" in caption(explorer)
+    swings = marks(explorer, 1, Line)[-1]
+    assert swings.points[:, 0].max() > 0.9
+    lost = explore.landscape(two_dips, start=[2, 2], alpha=0.25)
+    for figure, panel in [*((explorer, panel) for panel in range(4)), (lost, 0), (lost, 1)]:
+        assert "off the chart" in [words.text for words in marks(figure, panel, Words)]
+        arrows = [glyph for glyph in marks(figure, panel, Glyph) if glyph.shape != "star"]
+        assert arrows and all({round(a.x, 6), round(a.y, 6)} & {0, 1} for a in arrows)
+
+
+@pytest.mark.parametrize("alpha", [0.0234, 0.024, 0.0243, 0.024324])
+def test_a_zigzag_keeps_its_swings_apart_and_joins_only_true_steps(trucks, alpha):
+    explorer = explore.learning_rate(alpha=alpha)
+    ground, [path] = explorer.session.scene.panels[2], marks(explorer, 2, Line)
+    pixels = path.points * ground.size
+    peaks = pixels[1:-1][(pixels[1:-1, 1] > pixels[:-2, 1] + 20)]
+    assert len(peaks) >= 3 and abs(np.diff(peaks[:, 0])).min() > 6
+    true = ground.places(*plain_loop(*trucks, explorer.sliders[0].value, 1500)[0].T)
+    assert all(abs(true - point).max(axis=1).min() < 1e-9 for point in path.points)
+
+
+def test_a_still_shows_a_telling_state():
+    assert "Step 1,500" in explore.player()._repr_mimebundle_()[1]["image/png"]["alt"]
+
+
+@pytest.mark.parametrize("name", [name for name in EXPLORERS if name.isidentifier()])
+def test_a_rerun_keeps_less_than_a_megabyte(name):
+    EXPLORERS[name]()
+    tracemalloc.start()
+    explorer = EXPLORERS[name]()
+    gc.collect()
+    kept = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert explorer.book["frames"] and kept < 1e6
+
+
+@pytest.mark.parametrize("percent", [0, 30, 70, 100])
+def test_the_valleys_count_of_steps_is_that_of_a_real_run(trucks, percent):
+    X, y = trucks
+    x = X[:, 1]
+    z = (x - min(percent / 50, 1) * x.mean()) / x.std() ** max(percent / 50 - 1, 0)
+    Z = gd.add_intercept(z)
+    costs = plain_loop(Z, y, 1 / np.linalg.eigvalsh(Z.T @ Z / len(y))[-1], 4000)[1]
+    needed = (costs > costs[-1] * 1.000001).sum()
+    said = re.search(r"in (\S+) step", caption(explore.valley_to_bowl(), percent))[1]
+    assert int(said.replace(",", "")) == approx(needed, abs=1, rel=0.002)
+
+
+def test_momentum_is_said_to_converge_only_if_it_stays_there(trucks):
+    explorer, least = explore.momentum(), gd.cost(*trucks, gd.least_squares(*trucks))
+    for beta, alpha in product([0.8, 0.9, 0.95, 0.96, 0.97], [0.01, 0.02, 0.03, 0.04]):
+        if said := re.search(r"Converged in (\d+)", caption(explorer, beta, alpha)):
+            onward = gd.descend(*trucks, alpha, 3000, rule=gd.Momentum(beta)).costs
+            assert np.flatnonzero(onward > least * 1.000001)[-1] + 1 == int(said[1])
+    assert "not settled" in caption(explorer, 0.96, 0.03)
 
 
 def test_standardizing_keeps_the_place_on_the_slider():
     explorer = explore.learning_rate(gd.load("cars", features=["horsepower", "weight", "year"]))
     explorer.sliders[0].index = 50
     assert "above the least" in caption(explorer)
-    explorer.switches[1].value = True
+    ask(explorer, switch="Standardize", on=True)
     assert "zigzag" in caption(explorer) and "converged" in caption(explorer)
 
 
@@ -176,24 +417,6 @@ def endless(X, y, theta, alpha):
 )
 def test_a_learners_step_drives_the_picture(step, words):
     assert words in caption(explore.learning_rate(step=step))
-
-
-def test_marks_land_where_matplotlib_puts_them():
-    picture = explore.slope().scene.picture
-    ax = picture.axes[1]
-    x, y = ax.transData.transform((1.0, 20.0))
-    expected = f"M{round(x * FINE)} {round((picture.bbox.height - y) * FINE)}"
-    assert expected in Dots(ax, 1.0, 20.0).svg()
-    assert expected in Line(ax, [1.0, 1e140], [20.0, 1e140]).svg()
-
-
-def test_a_runaway_path_leaves_no_stray_lines():
-    ax = explore.slope().scene.picture.axes[1]
-    swings = (-4.0) ** np.arange(120)  # every point lies on one line through (1, 20)
-    steps = re.search(r' d="(.*?)"', Line(ax, 1 + swings / 10, 20 + 10 * swings).svg())[1]
-    pixels = np.array(re.findall(r"(-?\d+) (-?\d+)", steps), dtype=float) / [FINE, -FINE]
-    x, y = ax.transData.inverted().transform(pixels + [0, ax.figure.bbox.height]).T
-    assert len(x) > 4 and x == approx(1 + (y - 20) / 100, abs=0.01)
 
 
 def test_what_lesson_06_says_of_the_polynomials():
@@ -228,24 +451,6 @@ def test_what_lesson_10_says_of_the_ridge():
     assert "θ = (0.96, 0)" in caption(explorer, 0.1) and "θ = (-1.036, 0)" in caption(explorer, 0.0)
 
 
-def upload(chooser, text):
-    file = {"name": "mine.csv", "type": "", "size": 0, "last_modified": datetime.now()}
-    chooser.upload.value = ({**file, "content": memoryview(text.encode())},)
-
-
-def test_the_chooser_follows_the_form_and_never_serves_stale_data():
-    chooser = explore.choose_data("cars")
-    assert (chooser.data.target, len(chooser.data.features)) == ("mpg", 6)
-    upload(chooser, "<i>a;b;c\n1,5;2;3\n4,5;5;7\n7,5;9;8\n")
-    assert chooser.data.X[:, 0].tolist() == [1.5, 4.5, 7.5] and "<i>" not in chooser.summary.value
-    chooser.target.value = "b"
-    chooser.features.children[0].value = False
-    assert (chooser.data.features, chooser.data.target) == (["c"], "b")
-    upload(chooser, "nothing\nbut\nwords\n")
-    with pytest.raises(gd.InputError, match="mine.csv"):
-        _ = chooser.data
-
-
 def test_what_lessons_05_and_08_say_of_standardizing():
     cars = gd.load("cars", features=["horsepower", "weight", "year"])
     explorer = explore.learning_rate(cars, standardize=True)
@@ -255,14 +460,14 @@ def test_what_lessons_05_and_08_say_of_standardizing():
     assert 0.03 < min(working) < 0.06 and 0.94 < max(working) < 0.951
 
     explorer = explore.learning_rate(gd.load("cars").split(seed=0)[0], steps=5000)
-    assert not any("converged" in shown.value for shown in explorer.pages.children)
-    explorer.switches[1].value = True
-    assert "converged" in caption(explorer, min(explorer.scene.sliders[0].ticks), 700)
+    assert not any("converged" in frame["caption"] for frame in explorer.book["frames"])
+    ask(explorer, switch="Standardize", on=True)
+    assert "converged" in caption(explorer, min(explorer.session.sliders[0].ticks), 700)
 
 
 def test_what_lesson_10_says_of_the_plateau():
     explorer = explore.landscape(lambda t: 1 - np.exp(-t @ t), None, [(-4, 4)] * 2, [3, 1], 0.2)
-    assert "θ = (0, 0)" in caption(explorer, 2.2)
+    assert "f = 0. " in caption(explorer, 2.3)
     assert "f = 0.9" in caption(explorer, 2.4) and "f = 0.9" in caption(explorer, 3.0, 1.0, 2.0)
 
 

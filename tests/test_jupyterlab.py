@@ -1,10 +1,23 @@
 """The lessons in real JupyterLab, on a 1280×720 screen."""
 
+import io
 import re
+from contextlib import contextmanager
 
 import nbformat
+import numpy as np
 import pytest
-from lab import NOTEBOOK, Slider, jupyterlab, run_all, show_cell, write_notebook
+from lab import (
+    NOTEBOOK,
+    SMALLEST_TEXT,
+    Slider,
+    jupyterlab,
+    run_all,
+    show_cell,
+    swipe,
+    write_notebook,
+)
+from matplotlib.image import imread
 from playwright.sync_api import expect
 
 from gdtutor._support.bundled import bundled
@@ -12,8 +25,6 @@ from gdtutor._support.bundled import bundled
 pytestmark = pytest.mark.browser
 expect.set_options(timeout=30_000)
 LESSONS = sorted(bundled("notebooks").glob("*.ipynb"))
-BOXES = """card => ['.gd-backdrop', '.gd-marks'].map(
-    part => card.querySelector(part).getBoundingClientRect().toJSON())"""
 
 
 @pytest.fixture(scope="module")
@@ -30,43 +41,78 @@ def lab(browser, folder):
         yield running
 
 
-def widgets_of(page, path, selector=".gd-explorer"):
+def explorers_of(page, path):
     """Scroll to each cell that makes an explorer, because JupyterLab draws only what is in view."""
     for index, cell in enumerate(nbformat.read(path, as_version=4).cells):
-        wanted = ("choose_data" in cell.source) != (selector == ".gd-explorer")
-        if cell.cell_type == "code" and "gd.explore." in cell.source and wanted:
+        if cell.cell_type == "code" and re.search(r"gd\.explore\.(?!choose)", cell.source):
             show_cell(page, index)
-            widget = page.locator(f'.jp-Cell[data-windowed-list-index="{index}"] {selector}')
+            widget = page.locator(f'.jp-Cell[data-windowed-list-index="{index}"] .gd-explorer')
             expect(widget).to_be_visible()
             widget.scroll_into_view_if_needed()
             yield widget
+
+
+@contextmanager
+def opened(lab, folder, call, *more_cells, **screen):
+    """A notebook in which one explorer has been made, and is called `shown`."""
+    name = f"{len(list(folder.iterdir()))}.ipynb"
+    write_notebook(
+        folder / name, f"import gdtutor as gd\nshown = gd.explore.{call}\nshown", *more_cells
+    )
+    with lab.open(name, **screen) as page:
+        errors = []
+        page.on("pageerror", errors.append)
+        assert run_all(page, "run-cell") == []
+        expect(page.locator(".noUi-handle").first).to_be_visible()
+        yield page
+        assert errors == []
+
+
+def centre(element):
+    box = element.bounding_box()
+    return np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
+
+
+def drag(handle, by):
+    handle.hover()
+    handle.page.mouse.down()
+    handle.page.mouse.move(*centre(handle) + by, steps=6)
+
+
+def printed_by_cell_1(page):
+    page.evaluate(f"{NOTEBOOK}.content.activeCellIndex = 1")
+    assert run_all(page, "run-cell") == []
+    return "".join(page.evaluate(f"{NOTEBOOK}.model.toJSON().cells[1].outputs[0].text")).strip()
 
 
 @pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 def test_run_all_and_move_every_slider(lab, path):
     with lab.open(path.name) as page:
         assert run_all(page) == []
-        for explorer in widgets_of(page, path):
-            caption, marks = explorer.locator(".gd-caption"), explorer.locator(".gd-marks")
-            expect(caption).to_be_visible()
+        for explorer in explorers_of(page, path):
+            caption = explorer.locator(".gd-caption")
             height = explorer.bounding_box()["height"]
             assert height <= page.locator(".jp-WindowedPanel-outer").bounding_box()["height"]
-            for label in explorer.locator(".widget-hslider .widget-label").all():
-                assert label.evaluate("words => words.scrollWidth <= words.clientWidth")
-            for handle in explorer.locator(".noUi-handle").all():
+            for knob in explorer.locator(".noUi-handle").all():
                 for end, step_back in [(1.02, "ArrowLeft"), (-0.02, "ArrowRight")]:
-                    Slider(handle).drag_to(end)
-                    bound = handle.get_attribute("aria-valuemax" if end > 0 else "aria-valuemin")
-                    expect(handle).to_have_attribute("aria-valuenow", bound)
-                    handle.press(step_back)
-                    expect(handle).not_to_have_attribute("aria-valuenow", bound)
-                    assert explorer.bounding_box()["height"] == height
-                    assert caption.evaluate("words => words.scrollHeight <= words.clientHeight + 1")
-                before = marks.inner_html()
-                Slider(handle).drag_to(0.45)
-                expect(marks).not_to_have_js_property("innerHTML", before)
-            backdrop, overlay = explorer.evaluate(BOXES)
-            assert overlay == pytest.approx(backdrop, abs=0.6)
+                    Slider(knob).drag_to(end)
+                    bound = knob.get_attribute("aria-valuemax" if end > 0 else "aria-valuemin")
+                    expect(knob).to_have_attribute("aria-valuenow", bound)
+                    knob.press(step_back)
+                    expect(knob).not_to_have_attribute("aria-valuenow", bound)
+                    # A caption of more than two lines would make it taller.
+                    assert explorer.bounding_box()["height"] == pytest.approx(height, abs=0.5)
+                expect(explorer.locator(".gd-stage")).to_have_attribute("aria-busy", "false")
+                before = explorer.locator(".gd-stage").inner_html()
+                Slider(knob).drag_to(0.45)
+                expect(explorer.locator(".gd-stage")).not_to_have_js_property("innerHTML", before)
+            for handle in explorer.locator(".gd-handle").all():
+                expect(explorer.locator(".gd-stage")).to_have_attribute("aria-busy", "false")
+                before = explorer.locator(".gd-readout").all_inner_texts()
+                drag(handle, [-25, 25])
+                page.mouse.up()
+                expect(explorer.locator(".gd-readout")).not_to_have_text(before)
+            expect(caption).not_to_be_empty()
         assert not page.locator(".jp-RenderedText[data-mime-type$='stderr']").count()
     assert lab.outside == []
 
@@ -74,7 +120,7 @@ def test_run_all_and_move_every_slider(lab, path):
 def test_lesson_03_converges_oscillates_and_diverges(lab):
     with lab.open(LESSONS[3].name, scale=2) as page:
         assert run_all(page) == []
-        explorer = next(widgets_of(page, LESSONS[3]))
+        explorer = next(explorers_of(page, LESSONS[3]))
         caption, ruler = explorer.locator(".gd-caption"), explorer.locator(".gd-ruler")
         alpha, steps = (Slider(explorer.locator(".noUi-handle").nth(i)) for i in range(2))
         expect(ruler).to_have_text("")
@@ -90,16 +136,13 @@ def test_lesson_03_converges_oscillates_and_diverges(lab):
         alpha.handle.press("ArrowRight")
         expect(caption).to_contain_text("diverging")
 
-        # The browser holds back a slider's last move until the kernel has answered the one before.
-        # Typing within that moment, as no person could, would let the move arrive last and win.
-        page.wait_for_timeout(2000)
-        for typed in ["0.0233", "0.0232", "7", "1e-9"]:
+        for typed in ["0.0233", "0.0232", "7", "8", "1e-9"]:
             explorer.get_by_label("Type α").fill(typed)
             explorer.get_by_label("Type α").press("Enter")
             expect(caption).to_contain_text(f"α = {typed}:")
-            expect(explorer.locator(".gd-main .widget-readout")).to_have_text(typed)
-        alpha.drag_to(1.02)
-        expect(caption).to_contain_text("α = 7:")
+            expect(explorer.locator(".gd-main .gd-readout")).to_have_text(typed)
+        alpha.handle.press("End")
+        expect(caption).to_contain_text("α = 8:")
 
         steps.drag_to(1.02)
         alpha.drag_to(0.5)
@@ -120,6 +163,9 @@ while not pathlib.Path("done").exists():
         Slider(handles.nth(0)).drag_to(0.6)
         expect(caption).to_contain_text("zigzag")
         Slider(handles.nth(1)).drag_to(-0.02)
+        expect(
+            page.locator(".gd-notice, .gd-caption").filter(has_text=re.compile("Waiting|1 step,"))
+        ).to_be_visible()
         (folder / "done").touch()
         expect(caption).to_contain_text("After 1 step,")
         expect(page.locator(".jp-InputPrompt").nth(1)).to_have_text("[2]:")
@@ -129,22 +175,91 @@ while not pathlib.Path("done").exists():
 def test_the_player_plays(lab):
     with lab.open(LESSONS[2].name) as page:
         assert run_all(page) == []
-        *_, player = widgets_of(page, LESSONS[2])
-        player.locator(".widget-play button").first.click()
+        *_, player = explorers_of(page, LESSONS[2])
+        player.get_by_role("button", name="Play").click()
         expect(player.locator(".gd-caption")).to_contain_text(re.compile(r"Step \d\d"))
 
 
-def test_lesson_08_runs_on_an_uploaded_file(lab, tmp_path):
-    rows = [f"{i},5;{i * i % 7};{2 * i + 1 + 3 * (i * i % 7)}" for i in range(40)]
-    (tmp_path / "flats.csv").write_text("\n".join(["面积;$ <b>;price", *rows]), encoding="utf-8")
-    with lab.open(LESSONS[8].name) as page:
+def test_a_dragged_start_stays_under_the_pointer_and_python_knows_of_it(lab, folder):
+    values = "print([slider.value for slider in shown.sliders[2:]])"
+    with opened(lab, folder, "learning_rate()", values) as page:
+        handle, readouts = page.locator(".gd-handle"), page.locator(".gd-others .gd-readout")
+        target = centre(handle) + [-200, -120]
+        drag(handle, [-200, -120])
+        assert centre(handle) == pytest.approx(target, abs=1)
+        page.mouse.up()
+        expect(page.locator(".gd-stage")).to_have_attribute("aria-busy", "false")
+        assert centre(handle) == pytest.approx(target, abs=3)
+        before = readouts.all_inner_texts()
+        handle.press("ArrowUp")
+        expect(readouts.last).not_to_have_text(before[2])
+        expect(handle).to_be_focused()
+        start = [float(text) for text in readouts.all_inner_texts()[1:]]
+        assert start[0] == float(before[1]) < -2 and start[1] > float(before[2]) > 1
+        assert printed_by_cell_1(page) == str(start)
+
+
+def test_python_moves_the_sliders_and_the_picture(lab, folder):
+    move = "shown.sliders[1].value = 3\nshown.sliders[0].value = 0.02\nprint(shown.caption)"
+    with opened(lab, folder, "learning_rate()", move) as page:
+        expect(page.locator(".gd-caption")).to_have_text(printed_by_cell_1(page))
+
+
+def test_standardizing_and_saving_from_the_box(lab, folder):
+    with opened(lab, folder, "learning_rate(gd.load('cars'))") as page:
+        page.get_by_label("Standardize").check()
+        expect(page.locator(".gd-caption")).to_contain_text("converged")
+        expect(page.locator(".gd-others .gd-readout")).to_have_text(["1,500", "0", "0"])
+        page.get_by_label("Type α").fill("fast")
+        page.keyboard.press("Enter")
+        expect(page.locator(".gd-notice")).to_contain_text("must be a number")
+        page.get_by_label("Type α").fill("0.123")
+        page.keyboard.press("Enter")
+        expect(page.locator(".gd-caption")).to_contain_text("α = 0.123:")
+        assert not page.locator(".gd-explorer [contenteditable=true]:visible").count()
+        page.keyboard.press("ControlOrMeta+s")
+        page.wait_for_function(f"!{NOTEBOOK}.model.dirty")
+
+
+def test_after_a_restart_the_picture_is_right_and_says_what_to_do(lab, folder):
+    with opened(lab, folder, "learning_rate()") as page:
+        page.get_by_role("button", name="Raise α").click()
+        Slider(page.locator(".noUi-handle").nth(1)).drag_to(0)
+        expect(page.locator(".gd-caption")).to_contain_text("After 1 step")
+        page.evaluate(f"{NOTEBOOK}.sessionContext.restartKernel()")
+        expect(page.locator(".gd-explorer")).to_contain_text("run this cell again")
+        Slider(page.locator(".noUi-handle")).drag_to(0.6)
+        expect(page.locator(".gd-caption")).to_contain_text(re.compile("zigzag.*1,500 steps"))
+        assert not page.locator(".gd-handle").count()
         assert run_all(page) == []
-        button = next(widgets_of(page, LESSONS[8], ".widget-upload"))
-        with page.expect_file_chooser() as dialog:
-            button.click()
-        dialog.value.set_files(tmp_path / "flats.csv")
-        expect(page.get_by_text("flats.csv: 40 samples")).to_be_visible()
-        expect(page.get_by_label("$ <b>")).to_be_checked()
-        page.evaluate(f"{NOTEBOOK}.content.activeCellIndex = 3")
-        assert run_all(page, "run-all-below") == []
-        assert "2 × 面积 + 3 × $ <b>" in str(page.evaluate(f"{NOTEBOOK}.model.toJSON()"))
+        expect(page.locator(".noUi-handle")).to_have_count(4)
+
+
+def test_on_a_phone_panels_stack_and_a_finger_drags_a_handle(lab, folder):
+    with opened(lab, folder, "line_by_hand()", width=390, height=800, touch=True) as page:
+        plots = [plot.bounding_box() for plot in page.locator(".gd-plot").all()]
+        assert plots[1]["y"] + plots[1]["height"] < plots[0]["y"]
+        assert page.locator(".gd-explorer").evaluate(SMALLEST_TEXT) >= 12
+        readouts, dot = page.locator(".gd-readout"), page.locator(".gd-handle").last
+        track = centre(page.locator(".gd-main .gd-slot")) + [60, 0]
+        swipe(page, track, track + [0, 40])
+        expect(readouts).to_have_text(["0", "0"])
+        page.get_by_role("button", name="Raise θ₀").tap()
+        expect(readouts).to_have_text(["0", "0.1"])
+        dot.scroll_into_view_if_needed()
+        swipe(page, centre(dot), centre(dot) + [-60, -80])
+        expect(readouts.last).to_contain_text("-")
+
+
+def test_a_dark_theme_gets_a_dark_picture(lab, folder):
+    def brightness(page):
+        return imread(io.BytesIO(page.locator(".gd-explorer").screenshot()))[..., :3].mean()
+
+    with opened(lab, folder, "gradient()") as page:
+        assert brightness(page) > 0.7
+        page.evaluate(
+            "jupyterapp.commands.execute('apputils:change-theme', {theme: 'JupyterLab Dark'})"
+        )
+        expect(page.locator("body")).to_have_attribute("data-jp-theme-light", "false")
+        expect(page.locator("#jupyterlab-splash")).to_have_count(0)
+        assert brightness(page) < 0.3

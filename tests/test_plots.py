@@ -8,10 +8,15 @@ from pytest import approx
 
 import gdtutor as gd
 from gdtutor.pictures.fonts import USUAL, families
+from gdtutor.pictures.still import still
 
 pytestmark = pytest.mark.filterwarnings(
     "error::RuntimeWarning", "error::UserWarning", "ignore::DeprecationWarning"
 )
+
+
+def still_of(explorer):
+    return still(explorer.session.scene, explorer.session.frame(explorer.places))
 
 
 def svg_text(figure):
@@ -30,14 +35,14 @@ def test_a_column_name_stays_text(name):
         gd.plot.data(one, {name: (0, 1)}),
         gd.plot.plane(two, [0, 1, 1]),
         gd.plot.fit(gd.fit(two)),
-        gd.explore.learning_rate(one).scene.picture,
+        still_of(gd.explore.learning_rate(one)),
     ]:
         assert f"{name} -->" in svg_text(figure)
 
 
 def test_markup_in_a_name_does_not_reach_the_page():
-    scene = gd.explore.learning_rate(gd.Dataset([1, 2, 4], [1, 2, 3], ["x"], '"><b>')).scene
-    assert "<b>" not in scene.backdrop and "&lt;b&gt;" in scene.backdrop
+    stage = gd.explore.slope(gd.Dataset([1, 2, 4], [1, 2, 3], ["<i>"], '"><i>')).book["stage"]
+    assert "<i>" not in stage and stage.count("&lt;i&gt;") == 2
 
 
 def test_chinese_names_get_a_font_that_has_them():

@@ -4,6 +4,7 @@ import re
 from urllib.parse import unquote, urldefrag
 
 import pytest
+from lab import SMALLEST_TEXT, swipe
 from playwright.sync_api import expect
 
 from gdtutor.course import lessons
@@ -65,7 +66,7 @@ def frame(explorer):
 
 def along(slider, fraction):
     box = slider.bounding_box()
-    return {"x": box["x"] + fraction * box["width"], "y": box["y"] + box["height"] / 2}
+    return box["x"] + fraction * box["width"], box["y"] + box["height"] / 2
 
 
 def move_by_keys_and_mouse(page, explorer):
@@ -76,25 +77,18 @@ def move_by_keys_and_mouse(page, explorer):
     assert slider.input_value() == "1"
     assert slider.get_attribute("aria-valuetext") != spoken
     slider.scroll_into_view_if_needed()
-    page.mouse.move(**along(slider, 0.1))
+    page.mouse.move(*along(slider, 0.1))
     page.mouse.down()
-    page.mouse.move(**along(slider, 1), steps=3)
+    page.mouse.move(*along(slider, 1), steps=3)
     page.mouse.up()
     assert slider.input_value() == slider.get_attribute("max")
     assert frame(explorer) != first
-    assert explorer.locator(".gd-marks:visible").count() == 1
+    assert explorer.evaluate(SMALLEST_TEXT) >= 12
     assert size(explorer) == card
 
 
 def size(element):
     return element.evaluate("box => [box.offsetWidth, box.offsetHeight]")
-
-
-def swipe(page, start, end):
-    session = page.context.new_cdp_session(page)
-    middle = {axis: (start[axis] + end[axis]) / 2 for axis in "xy"}
-    for kind, points in [("Start", [start]), ("Move", [middle]), ("Move", [end]), ("End", [])]:
-        session.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
 
 
 @pytest.mark.parametrize("name", ["index.html", *PAGES, *DECKS])
@@ -155,6 +149,24 @@ def test_a_finger_moves_a_slider(visit):
     assert frame(explorer) != before
 
 
+def test_a_scroll_that_starts_on_a_track_leaves_the_slider_alone(visit):
+    page = visit(RATES, **PHONE)
+    slider = page.locator(".gd-explorer").first.get_by_role("slider")
+    slider.scroll_into_view_if_needed()
+    before, (x, y) = slider.input_value(), along(slider, 0.9)
+    swipe(page, (x, y), (x, y - 60))
+    assert slider.input_value() == before
+
+
+def test_the_point_on_the_u_can_be_dragged_without_python(visit):
+    page = visit("02_gradient_descent.html")
+    explorer = page.locator(".gd-explorer").first
+    explorer.locator(".gd-handle").hover()
+    page.mouse.down()
+    page.mouse.move(*along(explorer.locator(".gd-main-panel .gd-plot"), 0.8), steps=3)
+    assert "positive" in frame(explorer)
+
+
 def test_the_player_runs_to_the_end_and_stops(visit):
     page = visit("02_gradient_descent.html")
     page.evaluate(UNFOLD)
@@ -164,7 +176,7 @@ def test_the_player_runs_to_the_end_and_stops(visit):
         slider.press(key)
     explorer.get_by_role("button", name="Play").click()
     expect(slider).to_have_value(slider.get_attribute("max"))
-    expect(explorer.get_by_role("button")).to_have_text("Play")
+    expect(explorer.locator(".gd-play")).to_have_text("Play")
 
 
 def test_every_way_to_turn_a_slide(visit):
@@ -176,7 +188,7 @@ def test_every_way_to_turn_a_slide(visit):
     for name, number in [("Next slide", 4), ("Previous slide", 3)]:
         page.get_by_role("button", name=name).tap()
         expect(place).to_have_text(re.compile(f"^{number} /"))
-    swipe(page, {"x": 700, "y": 10}, {"x": 400, "y": 10})
+    swipe(page, (700, 10), (400, 10))
     expect(place).to_have_text(re.compile("^4 /"))
     assert page.evaluate("location.hash") == "#4"
 

@@ -8,6 +8,7 @@ from statistics import median
 
 from lab import Lab, Slider, chromium, jupyterlab, run_all, write_notebook
 from peers import PEERS
+from playwright.sync_api import Locator
 
 STOPWATCH = Path(__file__).with_name("stopwatch.js").read_text(encoding="utf-8")
 SET_UP = """
@@ -30,7 +31,8 @@ def step(X, y, theta, alpha): return theta - alpha * X.T @ (X @ theta - y) / len
 OURS = [
     "learning_rate()", "learning_rate(big)", "learning_rate(step=step)", "line_by_hand()",
     "slope()", "player()", "one_parameter()", "valley_to_bowl()", "polynomial_degree()",
-    "batch_size()", "momentum()", "race(runs, trucks)", "landscape(two_dips)",
+    "batch_size()", "momentum()", "race(runs, trucks)", "landscape(two_dips)", "gradient()",
+    "bowl()",
 ]  # fmt: skip
 
 
@@ -50,8 +52,23 @@ def delays(slider: Slider, moves: int) -> list[float]:
     return [delay for delay in found[2:] if delay is not None]  # the first two warm up
 
 
-def measure(lab: Lab, folder: Path, source: str, set_up: str = "") -> tuple[float, list[float]]:
-    """Seconds from running the cell to seeing it, and each slider's median milliseconds."""
+def drag_delays(handle: Locator, moves: int) -> list[float]:
+    """The same for a handle in a picture. The ring itself never waits: this times its path."""
+    page, plot = handle.page, handle.locator("..").bounding_box()
+    handle.evaluate(STOPWATCH)
+    handle.hover()
+    page.mouse.down()
+    found = []
+    for i in range(moves + 2):
+        across, down = 0.2 + 0.6 * (i * 0.618034 % 1), 0.3 + 0.4 * (i * 0.414214 % 1)
+        page.mouse.move(plot["x"] + across * plot["width"], plot["y"] + down * plot["height"])
+        found.append(page.evaluate("lastDelay()"))
+    page.mouse.up()
+    return [delay for delay in found[2:] if delay is not None]
+
+
+def measure(lab: Lab, folder: Path, source: str, set_up: str = "") -> tuple[float, list, list]:
+    """Seconds from running the cell to seeing it; median milliseconds of sliders, and of handles."""
     name = f"{len(list(folder.iterdir()))}.ipynb"
     write_notebook(folder / name, set_up, source)
     with lab.open(name, 1450, 800) as page:
@@ -62,29 +79,32 @@ def measure(lab: Lab, folder: Path, source: str, set_up: str = "") -> tuple[floa
         page.locator(".jp-OutputArea :is(.gd-marks, .bqplot, .jp-RenderedImage)").first.wait_for()
         ready = time.perf_counter() - began
         page.wait_for_timeout(1500)
-        return ready, [median(delays(Slider(h), 40)) for h in page.locator(".noUi-handle").all()]
+        knobs, handles = page.locator(".noUi-handle").all(), page.locator(".gd-handle").all()
+        sliders = [median(delays(Slider(knob), 20 if i else 40)) for i, knob in enumerate(knobs)]
+        return ready, sliders, [median(drag_delays(handle, 30)) for handle in handles[-1:]]
 
 
 def main(names: list[str]) -> None:
     with tempfile.TemporaryDirectory() as scratch, chromium() as browser:
         folder = Path(scratch)
         with jupyterlab(browser, folder) as lab:
-            peer = {name: measure(lab, folder, source)[1][0] for name, source in PEERS.items()}
-            print(f"interact {peer['interact']:.0f} ms, bqplot {peer['bqplot']:.0f} ms\n")
-            print("| explorer | ready | main | vs interact | vs bqplot | others | vs interact |")
-            print("| --- |" + " --: |" * 6)
+            interact, bqplot = (measure(lab, folder, source)[1][0] for source in PEERS.values())
+            print(f"interact {interact:.0f} ms, bqplot {bqplot:.0f} ms\n")
+            print(
+                "| explorer | ready | main | vs interact | vs bqplot | others | handle | vs bqplot |"
+            )
+            print("| --- |" + " --: |" * 7)
             for call in OURS:
-                if call.startswith(tuple(names) or ""):
-                    ready, (first, *others) = measure(lab, folder, f"gd.explore.{call}", SET_UP)
-                    row = [f"`{call}`", f"{ready:.1f} s", f"{first:.1f} ms"]
-                    row += [f"{peer['interact'] / first:.0f}x", f"{peer['bqplot'] / first:.1f}x"]
-                    slowest = max(others, default=0)
-                    row += (
-                        [f"{slowest:.0f} ms", f"{peer['interact'] / slowest:.1f}x"]
-                        if others
-                        else ["", ""]
-                    )
-                    print("| " + " | ".join(row) + " |", flush=True)
+                if not call.startswith(tuple(names) or ""):
+                    continue
+                ready, (first, *others), handles = measure(
+                    lab, folder, f"gd.explore.{call}", SET_UP
+                )
+                row = [f"`{call}`", f"{ready:.1f} s", f"{first:.1f} ms"]
+                row += [f"{interact / first:.0f}x", f"{bqplot / first:.1f}x"]
+                row += [f"{max(times):.0f} ms" if times else "" for times in (others, handles)]
+                row += [f"{bqplot / max(others + handles):.1f}x" if others + handles else ""]
+                print("| " + " | ".join(row) + " |", flush=True)
 
 
 if __name__ == "__main__":

@@ -9,12 +9,13 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import nbformat
+import numpy as np
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -26,6 +27,8 @@ SETTINGS = {
 PRIVATE = ["JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTERLAB_SETTINGS_DIR"]
 PRIVATE += ["JUPYTERLAB_WORKSPACES_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"]
 NOTEBOOK = "jupyterapp.shell.currentWidget"
+SMALLEST_TEXT = """box => Math.min(...[...box.querySelectorAll('span, b, p, text, label')]
+    .map(words => parseFloat(getComputedStyle(words).fontSize)))"""
 
 
 def chromium_path() -> str | None:
@@ -56,11 +59,12 @@ class Lab:
 
     @contextmanager
     def open(
-        self, name: str, width: int = 1280, height: int = 720, scale: int = 1
+        self, name: str, width: int = 1280, height: int = 720, scale: int = 1, touch: bool = False
     ) -> Iterator[Page]:
         """A page on which the notebook is open and its kernel is ready."""
         size = {"width": width, "height": height}
-        with self.browser.new_context(viewport=size, device_scale_factor=scale) as context:
+        screen = {"viewport": size, "device_scale_factor": scale, "has_touch": touch}
+        with self.browser.new_context(**screen) as context:
             context.route(
                 lambda url: url.startswith("http") and urlsplit(url).hostname != "127.0.0.1",
                 lambda route: (self.outside.append(route.request.url), route.abort()),
@@ -124,6 +128,15 @@ def jupyterlab(browser: Browser, folder: Path) -> Iterator[Lab]:
         finally:
             server.terminate()
             server.wait(30)
+
+
+def swipe(page: Page, start: Sequence[float], end: Sequence[float]) -> None:
+    """Move one finger, as only Chromium's own protocol can."""
+    session = page.context.new_cdp_session(page)
+    points = [{"x": float(x), "y": float(y)} for x, y in np.linspace(start, end, 4)]
+    events = [("Start", points[:1]), *(("Move", [point]) for point in points[1:]), ("End", [])]
+    for kind, touches in events:
+        session.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touches})
 
 
 class Slider:

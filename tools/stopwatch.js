@@ -1,4 +1,4 @@
-// Given a slider's handle, time each mouse move to the last paint that it causes in that output.
+// Given something to drag, time each mouse move to the last paint that it causes in that output.
 // A paint is the end of the first frame after an SVG changed or a new image was decoded.
 handle => {
   let moved = 0, painted = 0;
@@ -17,7 +17,7 @@ handle => {
   });
   watcher.observe(handle.closest(".jp-Cell-outputArea"),
     {subtree: true, childList: true, attributes: true});
-  addEventListener("mousemove", event => { moved = event.timeStamp; }, true);
+  addEventListener("pointermove", event => { moved = event.timeStamp; }, true);
 
   // Resolves to the milliseconds taken once all is quiet, or to null if nothing was painted.
   window.lastDelay = () => new Promise(resolve => {

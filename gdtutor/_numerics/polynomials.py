@@ -8,7 +8,7 @@ from .._support.dataset import Dataset
 from .._support.inputs import Array
 from ..model import add_intercept, powers, rmse
 from ..scaling import scaler
-from .conditioning import least_squares
+from .conditioning import bowl_of
 
 
 def polynomial(x: Array, y: Array, degree: int) -> Callable[[Array], Array]:
@@ -18,7 +18,7 @@ def polynomial(x: Array, y: Array, degree: int) -> Callable[[Array], Array]:
     def table(x: Array) -> Array:
         return add_intercept(powers(scaling.apply(x), degree))
 
-    theta = least_squares(table(x), y)
+    theta = bowl_of(table(x), y).bottom
     return lambda x: table(x) @ theta
 
 

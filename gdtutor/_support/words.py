@@ -20,8 +20,8 @@ def number(value: float, digits: int | None = None) -> str:
     ('4.4834', '12,300', '2.1e-7', '1,700,000,060')
     """
     if digits is None:
-        exact = abs(value) < 2**53 and value % 1 == 0
-        digits = max(5, len(f"{abs(value):.0f}")) if exact else 5
+        would_lose_some = abs(value) < 2**53 and value % 1 == 0 and float(f"{value:.5g}") != value
+        digits = len(f"{abs(value):.0f}") if would_lose_some else 5
     rounded = float(f"{value:.{digits}g}") + 0.0  # adding 0.0 turns -0 into 0
     if 1000 <= abs(rounded) < 10.0 ** max(9, digits):
         return f"{rounded:,.{max(digits, 10)}g}"

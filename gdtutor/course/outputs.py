@@ -1,12 +1,13 @@
 """What a code cell showed, as HTML."""
 
+import json
 import re
 from html import escape
 from typing import Any
 
 from nbformat import NotebookNode
 
-from ..pictures.widget import FLIPBOOK
+from ..pictures.widget import BOOK
 from . import prose
 from .lessons import tagged
 
@@ -20,12 +21,12 @@ def shown(cell: NotebookNode) -> list[str]:
 def _pieces(output: NotebookNode) -> list[str]:
     if output.output_type == "stream":
         # Warnings name files on the exporting computer, and mean nothing to a reader.
-        return [_text(output.text)] * (output.name == "stdout")
+        return [_text(output.text)] if output.name == "stdout" else []
     if output.output_type == "error":
         return [_text(f"{output.ename}: {output.evalue}")]
     data = output.data
-    if FLIPBOOK in data:
-        return [_explorer(data[FLIPBOOK])]
+    if BOOK in data:
+        return [_explorer(data[BOOK])]
     if "image/png" in data:
         alt = escape(output.metadata.get("image/png", {}).get("alt") or data["text/plain"])
         source = f"data:image/png;base64,{data['image/png']}"
@@ -44,23 +45,6 @@ def _text(text: str) -> str:
 
 
 def _explorer(book: dict[str, Any]) -> str:
-    """Every frame is on the page, and explorer.js shows the one that the slider is at."""
-    label, start = escape(book["label"]), book["index"]
-    value = escape(book["values"][start])
-    frames = "".join(
-        f'<div class="gd-frame{" current" * (index == start)}" data-value="{escape(text)}">'
-        f"{frame}</div>"
-        for index, (text, frame) in enumerate(zip(book["values"], book["frames"], strict=True))
-    )
-    play = '<button type="button" class="gd-play">Play</button>' * book["player"]
-    fixed = f"Fixed here: {', '.join(book['fixed'])}. The other controls need JupyterLab."
-    note = f'<p class="gd-fixed">{escape(fixed)}</p>' * bool(book["fixed"])
-    return f"""<figure class="gd-explorer">
-<div class="gd-control">
-<b class="gd-readout" aria-hidden="true">{label} = <span>{value}</span></b>{play}
-<div class="gd-track">
-<input type="range" max="{len(book["frames"]) - 1}" value="{start}" autocomplete="off"
- aria-label="{label}" aria-valuetext="{value}">{book["ruler"]}
-</div></div>
-<div class="gd-stage">{book["backdrop"]}<div class="gd-frames">{frames}</div></div>
-{note}</figure>"""
+    """The view makes the explorer from its book. No < in there can end the script early."""
+    data = json.dumps(book, ensure_ascii=False).replace("</", "<\\/").replace("<!", "\\u003c!")
+    return f'<figure class="gd-explorer"><script type="application/json">{data}</script></figure>'

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from nbformat import NotebookNode
 
-from ..pictures.scene import STYLE
+from ..pictures.markup import STYLE, VIEW
 from . import outputs, prose
 from .lessons import tagged
 
@@ -61,7 +61,7 @@ def document(title: str, body: str, kind: str, scripts: tuple[str, ...] = ("expl
 </head>
 <body>
 {body}
-<script type="module">{joined(*scripts)}</script>
+<script type="module">{VIEW}{joined(*scripts)}</script>
 </body>
 </html>
 """

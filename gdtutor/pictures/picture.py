@@ -11,15 +11,11 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.text import Text
-from matplotlib.ticker import Formatter, LogLocator, MaxNLocator, NullLocator
+from matplotlib.ticker import FixedLocator, Formatter, MaxNLocator, NullLocator
 
 from .fonts import families
+from .scales import Axis, in_full
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart.
-BLUE, RED, GREEN, PINK = "#0072B2", "#D55E00", "#009E73", "#CC79A7"
-INK, GREY, PALE = "#1A1A1A", "#666666", "#9FB3C2"
-# Series differ in their dashes too, so that no picture relies on colour alone.
-SERIES = [(RED, ()), (BLUE, (4, 1.5)), (GREEN, (1, 1.2)), (PINK, (5, 1, 1, 1)), (INK, (8, 2))]
 TEXT_SIZE = 13
 UNSEEN = "position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%)"
 
@@ -52,17 +48,8 @@ class Picture(Figure):
 
 
 class InFull(Formatter):
-    """Each tick carries its whole value, as in 200k. A corner's multiplier is easily missed."""
-
     def __call__(self, x: float, pos: int | None = None) -> str:
-        figures, exponent = f"{x:.9e}".split("e")
-        power = int(exponent)
-        if -3 <= power < 9:
-            unit, letter = (1e6, "M") if power >= 6 else (1e3, "k") if power >= 4 else (1, "")
-            text = f"{x / unit + 0.0:.10g}{letter}"
-        else:
-            text = f"{float(figures):.10g}e{power}"
-        return self.fix_minus(text)
+        return in_full(float(f"{x:.9e}"))
 
 
 def verbatim(text: Text, size: float = TEXT_SIZE) -> Text:
@@ -71,18 +58,13 @@ def verbatim(text: Text, size: float = TEXT_SIZE) -> Text:
     return text
 
 
-def short(name: str, most: int = 24) -> str:
-    name = " ".join(name.split())
-    return name if len(name) <= most else name[: most - 1] + "…"
-
-
-def dress(ax: Axes, title: str, xlabel: str, ylabel: str) -> Axes:
+def dress(ax: Axes, title: str, xlabel: str, ylabel: str, size: float = TEXT_SIZE) -> Axes:
     """Name the axes, in type large enough for a projector."""
-    verbatim(ax.set_title(title, loc="left", fontweight="bold", y=1))
-    verbatim(ax.set_xlabel(xlabel, labelpad=1))
-    verbatim(ax.set_ylabel(ylabel, labelpad=3))
+    verbatim(ax.set_title(title, loc="left", fontweight="bold", y=1), size)
+    verbatim(ax.set_xlabel(xlabel, labelpad=1), size)
+    verbatim(ax.set_ylabel(ylabel, labelpad=3), size)
     ax.spines[["top", "right"]].set_visible(False)
-    ax.tick_params(labelsize=TEXT_SIZE - 1)
+    ax.tick_params(labelsize=size - 1)
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         axis.set_major_formatter(InFull())
@@ -93,14 +75,13 @@ def logarithmic(ax: Axes, which: str, low: float, high: float) -> None:
     """Give the "x" or "y" axis a log scale, labelled in plain numbers."""
     ax.set(**{f"{which}scale": "log", f"{which}lim": (low, high)})
     axis = ax.xaxis if which == "x" else ax.yaxis
-    subs = (1,) if high > 150 * low else (1, 3) if high > 15 * low else (1, 2, 5)
-    wide = high > 3 * low
-    axis.set_major_locator(LogLocator(subs=subs, numticks=6) if wide else MaxNLocator(4))
+    ticks = Axis(low, high, scale="log").ticks(6)
+    axis.set_major_locator(FixedLocator([value for value, _ in ticks]))
     axis.set_minor_locator(NullLocator())
     axis.set_major_formatter(InFull())
 
 
-def legend(ax: Axes, **options: Any) -> None:
-    box = ax.legend(fontsize=TEXT_SIZE - 1, framealpha=0.9, edgecolor="none", **options)
+def legend(ax: Axes, size: float = TEXT_SIZE, **options: Any) -> None:
+    box = ax.legend(fontsize=size - 1, framealpha=0.9, edgecolor="none", **options)
     for text in box.get_texts():
-        verbatim(text, TEXT_SIZE - 1)
+        verbatim(text, size - 1)

@@ -16,6 +16,7 @@ class Plane:
         if len(s) < 2:
             raise InputError("A picture of the cost needs two rows of data or more.")
         self.whole = V.shape[1] == 2
+        self.names = ("θ₀", "θ₁") if self.whole else ("along", "across")
         ends = V[[max(bowl.rank - 1, 1), 0]] if not self.whole else np.eye(2)
         # An axis has no sign of its own. Choose one, so that every machine draws the same.
         self.axes = ends * np.sign(ends[[0, 1], abs(ends).argmax(axis=1)])[:, None]

@@ -1,6 +1,7 @@
 """Still figures. Each returns a matplotlib figure: show it as a cell's last line, or savefig it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import cycle
 
 import numpy as np
@@ -14,39 +15,23 @@ from .._numerics.sizing import diagnose
 from .._support.dataset import Dataset, as_dataset
 from .._support.equations import equation
 from .._support.inputs import Array, InputError, as_exactly, as_hypothesis, as_vector
-from .._support.words import count, listed, number, numbers
+from .._support.words import count, digits_apart, listed, number, numbers
 from ..curvature import Stability
 from ..descent import descend_bowl
 from ..fitting import Model
 from ..model import add_intercept
 from .captions import explanation
-from .marks import Dots, Line, draw
-from .panels import (
-    DASHED,
-    FirstStepsPanel,
-    landscape_panel,
-    of_rows,
-    one_feature,
-    some_rows,
-    span,
-    step_axis,
-)
-from .picture import (
-    BLUE,
-    GREY,
-    INK,
-    RED,
-    SERIES,
-    InFull,
-    Picture,
-    dress,
-    legend,
-    logarithmic,
-    short,
-    verbatim,
-)
+from .charts import FirstSteps, of_rows, some_rows
+from .inks import DASHED, SERIES, Pen, on_white
+from .maps import SurfaceMap
+from .panel import OFF, Panel
+from .picture import InFull, Picture, dress, legend, logarithmic, verbatim
 from .plane import Plane
+from .scales import Axis, short, span
+from .still import draw, styled
+from .suiting import one_feature
 
+BLUE, RED, GREY, INK = map(on_white, ["blue", "red", "grey", "text"])
 MOST_DOTS = 2000
 Hypothesis = ArrayLike | Callable[[Array], ArrayLike]
 
@@ -83,9 +68,15 @@ def data(
     lines: Hypothesis | Mapping[str, Hypothesis] | None = None,
     ends: ArrayLike | None = None,
 ) -> Picture:
-    """One feature against the target, with a hypothesis or several by name, drawn between `ends`.
+    """One feature against the target, with any hypotheses drawn over it.
 
-    A hypothesis is a pair (θ₀, θ₁), or any function from an array of x to predictions.
+    data:  a data set with one feature
+    lines: a pair (θ₀, θ₁), a function from an array of x to predictions, or several by name
+    ends:  the first and the last x to draw them at
+
+    >>> import gdtutor as gd
+    >>> gd.plot.data(gd.load("food_truck")).description
+    'profit against population, a dot for each of 97 samples.'
     """
     x, rows = one_feature(data), some_rows(len(data.y), MOST_DOTS)
     few = len(x) < 10
@@ -100,15 +91,16 @@ def data(
         else as_exactly(ends, 2, "ends", "the first and the last x")
     )
     xs = np.linspace(ends[0], ends[1], 200)
-    named = lines if isinstance(lines, Mapping) else {} if lines is None else {"": lines}
-    for (name, h), style in zip(named.items(), cycle([SERIES[0], *SERIES[2:]])):
+    named = lines if isinstance(lines, Mapping) else {"": lines}
+    named = {name: h for name, h in named.items() if h is not None}
+    for (name, h), pen in zip(named.items(), cycle([SERIES[0], *SERIES[2:]])):
         ys = as_vector(
             h(xs) if callable(h) else add_intercept(xs) @ as_hypothesis(h, 1, data.names, "A line"),
             "h(x)",
         )
         if len(ys) != len(xs):
             raise InputError("A hypothesis must take an array of x and predict once for each.")
-        Line(ax, xs, ys, *style).draw(name)
+        ax.plot(xs, ys, label=name, **styled(pen))
         first, last = (numbers(np.round([xs[i], ys[i]], 6), 3) for i in (0, -1))
         picture.description += f" {name or 'The hypothesis'} runs from {first} to {last}."
     ax.autoscale()
@@ -117,7 +109,14 @@ def data(
 
 
 def bowl(data: Dataset) -> Picture:
-    """The cost of a line as a surface over θ₀ and θ₁, with its contours on the floor."""
+    """The cost of a line as a surface over θ₀ and θ₁, with its contours on the floor.
+
+    data: a data set with one feature
+
+    >>> import gdtutor as gd
+    >>> "θ = (-3.9, 1.19)" in gd.plot.bowl(gd.load("food_truck")).description
+    True
+    """
     one_feature(data)
     surface = diagnose(data).raw
     picture, ax = _solid(
@@ -148,7 +147,15 @@ def bowl(data: Dataset) -> Picture:
 
 
 def plane(data: Dataset, theta: ArrayLike) -> Picture:
-    """Two features against the target, with the plane that θ = (θ₀, θ₁, θ₂) predicts."""
+    """Two features against the target, with the plane that θ predicts.
+
+    data:  a data set with two features
+    theta: (θ₀, θ₁, θ₂)
+
+    >>> import gdtutor as gd
+    >>> gd.plot.plane(gd.load("thirty_samples"), [7, 1, 0]).description
+    'The samples as dots in space, each tied to the plane y = 7 + 1 × x1 + 0 × x2.'
+    """
     if len(as_dataset(data).features) != 2:
         raise InputError(f"A plane needs two features, but the data have {len(data.features)}.")
     theta, rows = as_hypothesis(theta, 2, data.names), some_rows(len(data.y), 400)
@@ -171,7 +178,18 @@ def plane(data: Dataset, theta: ArrayLike) -> Picture:
 def curves(
     x: ArrayLike | None, ys: Mapping[str, ArrayLike], xlabel: str, ylabel: str, log: str = ""
 ) -> Picture:
-    """Named curves over a shared x, or over 0, 1, 2, …. `log` may hold "x", "y" or both."""
+    """Any curves, by name.
+
+    x:      the x that they share, or None for 0, 1, 2, …
+    ys:     the heights of each curve, by name
+    xlabel: the name of the horizontal axis
+    ylabel: the name of the vertical axis
+    log:    "x", "y" or "xy", for the axes that get a log scale
+
+    >>> import gdtutor as gd
+    >>> gd.plot.curves(None, {"halving": [8, 4, 2]}, "step", "size").description
+    'size against step: halving starts at 8 and ends at 2.'
+    """
     values = {name: as_vector(y, name or ylabel) for name, y in ys.items()}
     if not values:
         raise InputError('There is no curve to draw. Pass some by name, as in {"cost": costs}.')
@@ -183,11 +201,11 @@ def curves(
         for name, y in values.items()
     )
     picture, [ax] = _figure(f"{ylabel} against {xlabel}: {story}.")
-    scales = [" (log scale)" * (which in log) for which in "xy"]
+    scales = [" (log scale)" if which in log else "" for which in "xy"]
     dress(ax, "", xlabel + scales[0], ylabel + scales[1]).locator_params("x", nbins=12)
-    for (name, y), style in zip(values.items(), cycle(SERIES)):
-        line = Line(ax, xs[: len(y)], y, *style, width=2.5 if len(y) < 300 else 2).draw(name)
-        line.set(marker="o" if len(y) < 20 else "")
+    for (name, y), pen in zip(values.items(), cycle(SERIES)):
+        style = styled(pen, 1 if len(y) < 300 else 0.8)
+        ax.plot(xs[: len(y)], y, label=name, marker="o" if len(y) < 20 else "", **style)
     ax.autoscale()
     for which, shown in [("x", xs), ("y", np.concatenate([*values.values()]))]:
         if which in log and (shown > 0).any():
@@ -198,15 +216,31 @@ def curves(
 
 
 def costs(runs: Runs, log: bool = False) -> Picture:
-    """The cost curve of a run, or of several by name. `log=True` uses a log scale for the cost."""
+    """The cost at each step.
+
+    runs: a run, or several by name
+    log:  True for a log scale of cost
+
+    >>> import gdtutor as gd
+    >>> gd.plot.costs(gd.descend([[1, 1], [1, 3]], [2, 6], 0.1, 1)).description
+    'cost J against step: the curve starts at 10 and ends at 1.8.'
+    """
     pairs = named_runs(runs)
-    numbered = [f"run {i + 1}" * (len(pairs) > 1) for i in range(len(pairs))]
+    numbered = [f"run {i + 1}" for i in range(len(pairs))] if len(pairs) > 1 else [""]
     named = {name or numbered[i]: run.costs for i, (name, run) in enumerate(pairs)}
     return curves(None, named, "step", "cost J", "y" if log else "")
 
 
 def rates(data: Dataset, alphas: ArrayLike) -> Picture:
-    """The first steps and their cost at up to five learning rates, side by side."""
+    """The first steps and their cost, at several learning rates side by side.
+
+    data:   any data set
+    alphas: up to five rates
+
+    >>> import gdtutor as gd
+    >>> gd.plot.rates(gd.load("food_truck"), [0.05]).description
+    'The first steps of descent, above, and their cost, below: diverging at α = 0.05.'
+    """
     alphas, surface = as_vector(alphas, "alphas"), diagnose(data).raw
     if len(alphas) > 5:
         raise InputError(f"There is room for five rates side by side, not {len(alphas)}.")
@@ -221,17 +255,13 @@ def rates(data: Dataset, alphas: ArrayLike) -> Picture:
     axes = picture.subplots(2, len(alphas), squeeze=False, sharex=True, sharey="row")
     for (top, bottom), alpha, name in zip(axes.T, alphas, names, strict=True):
         run = descend_bowl(surface, alpha, 12)
-        panel = FirstStepsPanel(
-            top, view, view.window(run.thetas[0]), f"α = {number(alpha)}\n{name}"
-        )
-        draw([panel.floor(run.thetas)[0], *panel.marks(run.thetas)])
-        dress(bottom, "", "step", "cost J").set(
-            xlim=(-0.7, 12.7), ylim=(0, 2.5 * run.costs[0] or 1)
-        )
+        swings = FirstSteps(view, view.window(run.thetas[0]), (150, 150), steps=12)
+        swings.title = f"α = {number(alpha, digits_apart(alpha, alphas))}\n{name}"
+        draw(top, swings, swings.floor(run.thetas) + swings.of(run.thetas, off=""))
+        chart = Panel("", swings.x, Axis(0, 2.5 * run.costs[0] or 1, "cost J"), swings.size)
         steps = range(run.steps + 1)
-        draw(
-            [Line(bottom, steps, run.costs, BLUE, width=1.4), Dots(bottom, steps, run.costs, BLUE)]
-        )
+        marks = chart.dots(steps, run.costs, "blue", 6)
+        draw(bottom, chart, marks + chart.line(steps, run.costs, Pen("blue", 1.5), off=""))
         top.label_outer()
         bottom.label_outer()
     return picture
@@ -240,9 +270,17 @@ def rates(data: Dataset, alphas: ArrayLike) -> Picture:
 def paths(
     f: Function, window: ArrayLike, runs: Runs, names: Sequence[str] = ("θ₀", "θ₁")
 ) -> Picture:
-    """Runs on a map of f(θ). `window` is [(left, right), (low, high)].
+    """Runs on a map of a function.
 
-    A run with more than two parameters is drawn by its last two.
+    f:      a function that takes an array of two numbers and returns one number
+    window: the part of the map to show, as [(left, right), (low, high)]
+    runs:   a run, or several. One with more than two parameters is drawn by its last two
+    names:  the names of the two axes
+
+    >>> import gdtutor as gd
+    >>> run = gd.minimize(lambda t: t @ t, None, [1, 1], 0.1, 50)
+    >>> gd.plot.paths(lambda t: t @ t, [(-2, 2), (-2, 2)], run).description
+    'Paths of descent on a map of the function: a path ends at (0, 0).'
     """
     named = named_runs(runs)
     if any(len(run.theta) < 2 for _, run in named):
@@ -252,19 +290,30 @@ def paths(
         for name, run in named[:5]
     )
     picture, [ax] = _figure(f"Paths of descent on a map of the function: {story}.", height=4.6)
-    landscape_panel(ax, f, window, "Darker is lower. ■ start, ● end")
-    for axis, name in zip((ax.xaxis, ax.yaxis), names, strict=True):
-        verbatim(axis.set_label_text(name))
-    for (name, run), (color, dashes) in zip(named, cycle(SERIES if named[0][0] else SERIES[:1])):
+    ground = SurfaceMap(f, window, "Darker is lower. ■ start, ● end", (560, 320))
+    ground.x, ground.y = replace(ground.x, label=names[0]), replace(ground.y, label=names[1])
+    marks = []
+    for (name, run), pen in zip(named, cycle(SERIES if named[0][0] else SERIES[:1])):
         x, y = run.thetas[:, -2:].T
-        Line(ax, x, y, color, dashes).draw(name)
-        draw([Dots(ax, x[0], y[0], INK, 8, square=True), Dots(ax, x[-1], y[-1], color, 11)])
+        marks += ground.trail(run.thetas[:, -2:], pen, OFF) + ground.dots(
+            x[0], y[0], "text", 8, square=True
+        )
+        marks += ground.spot(run.theta[-2:], pen.ink)
+        ax.plot([], [], label=name, **styled(pen))
+    draw(ax, ground, marks)
     _key(ax, dict(named))
     return picture
 
 
 def fit(model: Model) -> Picture:
-    """A model from `gd.fit`: its cost curve, predicted against actual, and its residuals."""
+    """Three checks of a fit: its cost curve, predicted against actual, and its residuals.
+
+    model: what gd.fit returned
+
+    >>> import gdtutor as gd
+    >>> len(gd.plot.fit(gd.fit(gd.load("cars"))).axes)
+    3
+    """
     if not isinstance(model, Model):
         raise InputError("gd.plot.fit needs a model from gd.fit. For a run, use gd.plot.costs.")
     rows = some_rows(len(model.data.y), MOST_DOTS)
@@ -279,7 +328,11 @@ def fit(model: Model) -> Picture:
     )
     dress(left, "The cost", "step (log scale)", "J")
     left.plot(model.checkpoints, model.costs, "o-", color=RED, linewidth=2, markersize=4)
-    step_axis(left, model.steps, ticks=3)
+    steps = Axis(-0.1, 1.2 * max(model.steps, 10), scale="steps")
+    left.set_xscale("symlog", linthresh=1, linscale=0.5)
+    left.set_xticks(*zip(*steps.ticks(3), strict=True))
+    left.set_xticks([], minor=True)
+    left.set_xlim(steps.low, steps.high)
     left.set_ylim(bottom=0)
     dress(middle, "Predicted and actual", f"actual {target}", f"predicted {target}")
     dress(

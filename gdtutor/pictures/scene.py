@@ -1,112 +1,109 @@
-"""An explorer without its widgets: a picture, some sliders, and one function from their values
-to what moves. The live view, the still picture and the exported page are all made from it."""
+"""An explorer as plain data: panels, controls, and one function from their values to a frame.
 
-import html
-from collections.abc import Callable, Iterable, Sequence
+The live view, the still picture and the exported page are all made from a scene.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from importlib.resources import files
 from typing import Any
 
-from matplotlib.ticker import MaxNLocator
+import numpy as np
 
 from .._support.inputs import InputError, whole
-from .._support.words import number
-from .marks import FINE, Mark, draw
-from .picture import Picture
-
-STYLE = files(__package__).joinpath("explorer.css").read_text(encoding="utf-8")
+from .._support.words import digits_apart, number
+from .marks import Mark
+from .panel import Panel
 
 
 @dataclass
 class Slider:
-    """A slider that stops at `values`, and at its first `value`. `ticks` name some of them."""
+    """A slider that stops at `values`, and opens at `value`."""
 
     label: str
     values: Sequence[float]
     value: float
-    ticks: dict[float, str] = field(default_factory=dict)
+    ticks: dict[float, str] = field(default_factory=dict)  # names to show under some values
+    landmarks: Sequence[float] = ()  # values that our rounded figures for them must reach exactly
     typed: bool = False  # add a box in which any positive value can be typed
     player: bool = False  # add a play button
 
     def __post_init__(self) -> None:
+        self.value = self._meant_by(self.value)
         self.values = sorted({*self.values, self.value})
 
-    @property
-    def index(self) -> int:
-        return list(self.values).index(self.value)
+    def _meant_by(self, value: float) -> float:
+        for landmark in self.landmarks:
+            if any(value == float(f"{landmark:.{digits}g}") for digits in range(4, 17)):
+                return landmark
+        return value
 
-    def ruler(self) -> str:
-        """The ticks, as HTML to go under the slider's track."""
-        last = max(len(self.values) - 1, 1)
-        ticks = "".join(
-            f'<span style="left:{100 * index / last:.2f}%">{html.escape(self.ticks[value])}</span>'
-            for index, value in enumerate(self.values)
-            if value in self.ticks
-        )
-        return f'<div class="gd-ruler">{ticks}</div>'
+    @property
+    def place(self) -> int:
+        return self.nearest(self.value)
+
+    def nearest(self, value: float) -> int:
+        return int(abs(np.subtract(self.values, value)).argmin())
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """No two stops look the same."""
+        texts = []
+        for place, value in enumerate(self.values):
+            digits = digits_apart(value, self.values[max(place - 1, 0) : place + 2])
+            texts.append(number(value, digits) if digits > 5 else number(value))
+        return texts
+
+
+@dataclass
+class Handle:
+    """Something to drag. Both functions take the sliders' values.
+
+    `at` gives the point of the panel where it is. `moved` also takes the point that it has been
+    dragged to, and gives new values for some sliders, by their position in the scene's list.
+    """
+
+    name: str
+    panel: Panel
+    at: Callable[[Sequence[float]], Sequence[float]]
+    moved: Callable[[Sequence[float], float, float], dict[int, float]]
+    directions: str = "xy"  # along which it follows the pointer
+
+
+def handle_for(name: str, panel: Panel, across: int, up: int) -> Handle:
+    """A handle whose x and y are simply the values of two sliders."""
+    return Handle(name, panel, lambda v: (v[across], v[up]), lambda _, x, y: {across: x, up: y})
 
 
 @dataclass
 class Frame:
-    marks: list[Mark]
+    marks: Mapping[Any, list[Mark]]  # by panel
     headline: str
     caption: str
+
+    @property
+    def words(self) -> str:
+        return f"{self.headline} {self.caption}"
 
 
 @dataclass
 class Scene:
     """`frame` takes the sliders' values, in order. The first slider is the main one."""
 
-    picture: Picture
+    description: str
+    columns: list[list[Panel]]
     sliders: list[Slider]
     frame: Callable[..., Frame]
+    handles: Sequence[Handle] = ()
+    telling: float | None = None  # the main slider's value for a still, if it opens on a dull one
 
-    @cached_property
-    def backdrop(self) -> str:
-        """All that stands still, drawn once. As SVG it is sharp on any screen."""
-        width, height = self.picture.bbox.size
-        source = self.picture.encoded("svg", metadata={"Date": None, "Creator": None})
-        return (
-            f'<img class="gd-backdrop" style="aspect-ratio:{width:.0f}/{height:.0f}" '
-            f'alt="{html.escape(self.picture.description)}" '
-            f'src="data:image/svg+xml;base64,{source}">'
-        )
+    @property
+    def panels(self) -> list[Panel]:
+        return [panel for column in self.columns for panel in column]
 
-    def overlay(self, *values: float) -> str:
-        """What moves, as HTML to lay over the backdrop."""
-        frame = self.frame(*values)
-        width, height = self.picture.bbox.size * FINE
-        return (
-            f'<svg class="gd-marks" viewBox="0 0 {width:.0f} {height:.0f}" aria-hidden="true">'
-            f"{''.join(mark.svg() for mark in frame.marks)}</svg>"
-            f'<p class="gd-caption"><b>{html.escape(frame.headline)}</b> '
-            f"{html.escape(frame.caption)}</p>"
-        )
-
-    def still(self, *values: float) -> tuple[str, str]:
-        """One frame as a PNG in base 64, and in words, for readers with no widgets."""
-        frame = self.frame(*values)
-        artists = draw(frame.marks)
-        png = self.picture.encoded("png", dpi=100)
-        for artist in artists:
-            artist.remove()
-        return png, f"{self.picture.description}\n{frame.headline} {frame.caption}"
-
-    def flipbook(self) -> dict[str, Any]:
-        """Every frame of the main slider, for a page that has no Python behind it."""
-        main, *others = self.sliders
-        fixed = [slider.value for slider in others]
-        return {
-            "label": main.label,
-            "values": [number(value) for value in main.values],
-            "index": main.index,
-            "player": main.player,
-            "ruler": main.ruler(),
-            "backdrop": self.backdrop,
-            "frames": [self.overlay(value, *fixed) for value in main.values],
-            "fixed": [f"{slider.label} = {number(slider.value)}" for slider in others],
-        }
+    @property
+    def main_panel(self) -> Panel:
+        return max(self.panels, key=lambda panel: panel.size[0] * panel.size[1])
 
 
 def steps_to_draw(steps: int, most: int) -> int:
@@ -114,14 +111,3 @@ def steps_to_draw(steps: int, most: int) -> int:
     if steps > most:
         raise InputError(f"This explorer draws up to {most:,} steps, not {steps:,}.")
     return steps
-
-
-def stops(low: float, high: float, most: int = 50) -> list[float]:
-    """Round, evenly spaced values for a slider."""
-    values = MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(low, high)
-    step = values[1] - values[0]
-    return [float(f"{round(v / step) * step:.12g}") for v in values if low <= v <= high]
-
-
-def rounded(values: Iterable[float], digits: int) -> list[float]:
-    return [float(f"{value:.{digits}g}") for value in values]

@@ -45,7 +45,7 @@ addEventListener("keydown", (event) => {
 let touched = null;
 addEventListener("touchstart", ({ touches, target }) => {
   const box = target.closest("pre, .formula, .wide");
-  const drags = target.closest(".gd-track") || box?.scrollWidth > box?.clientWidth;
+  const drags = target.closest(".gd-track, .gd-handle") || box?.scrollWidth > box?.clientWidth;
   touched = touches.length === 1 && !drags && visualViewport.scale < 1.05 ? touches[0] : null;
 });
 addEventListener("touchend", ({ changedTouches: [lifted] }) => {

@@ -1,13 +1,31 @@
-"""Figures with sliders. Each is a function that returns a widget: make it a cell's last line."""
+"""Figures that you can take hold of. Each is a function: make it the last line of a cell."""
 
-from .chooser import choose_data
+from typing import Any
+
+from .by_hand import line_by_hand
 from .features import polynomial_degree, valley_to_bowl
-from .lines import line_by_hand, one_parameter, player, slope
+from .one_slope import one_parameter, slope
+from .playback import player, race
 from .rates import learning_rate
-from .stochastic import batch_size, momentum, race
+from .solid import bowl
+from .stochastic import batch_size, momentum
 from .surfaces import landscape
+from .two_slopes import gradient
 
 __all__ = [
-    "batch_size", "choose_data", "landscape", "learning_rate", "line_by_hand", "momentum",
-    "one_parameter", "player", "polynomial_degree", "race", "slope", "valley_to_bowl",
+    "batch_size", "bowl", "choose_data", "gradient", "landscape", "learning_rate", "line_by_hand",
+    "momentum", "one_parameter", "player", "polynomial_degree", "race", "slope", "valley_to_bowl",
 ]  # fmt: skip
+
+
+def __getattr__(name: str) -> Any:
+    """The chooser alone cannot do without ipywidgets, so it is loaded when it is asked for."""
+    if name == "choose_data":
+        from .chooser import choose_data
+
+        return choose_data
+    raise AttributeError(f"gd.explore has no {name!r}. It has: {', '.join(__all__)}.")
+
+
+def __dir__() -> list[str]:
+    return __all__
