@@ -35,8 +35,13 @@ def _raw_html(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
     )
 
 
+def _fenced(code: str, language: str, _: str) -> str:
+    """An empty answer leaves the code uncoloured."""
+    return python(code) if language == "python" else ""
+
+
 _parser = (
-    MarkdownIt("commonmark", {"highlight": lambda code, kind, _: python(code) * (kind == "python")})
+    MarkdownIt("commonmark", {"highlight": _fenced})
     .enable(["table", "strikethrough"])
     .use(dollarmath_plugin, double_inline=True, allow_labels=False)
     .use(anchors_plugin, max_level=3, slug_func=lambda title: title.replace(" ", "-"))  # as Jupyter
@@ -61,7 +66,9 @@ def blocks(source: str) -> list[str]:
         if depth == 0:
             pieces.append(_render(pending))
             pending = []
-    return pieces + [_render(pending)] * bool(pending)
+    if pending:
+        pieces.append(_render(pending))
+    return pieces
 
 
 def _render(tokens: list[Token]) -> str:

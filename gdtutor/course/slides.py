@@ -98,13 +98,13 @@ def _leads_to(block: str, held: list[str]) -> bool:
     return (introduces or produces) and _fits(block, [last]) and not all(map(_is_heading, others))
 
 
+def _section(slide: Slide) -> str:
+    header = "" if _is_heading(slide.blocks[0]) else f"<header>{escape(slide.section)}</header>"
+    return f'<section class="slide {slide.kind}" hidden>{header}{"".join(slide.blocks)}</section>\n'
+
+
 def deck(lesson: Lesson) -> str:
-    sections = "".join(
-        f'<section class="slide {slide.kind}" hidden>'
-        + f"<header>{escape(slide.section)}</header>" * (not _is_heading(slide.blocks[0]))
-        + f"{''.join(slide.blocks)}</section>\n"
-        for slide in _deal(lesson.cells)
-    )
+    sections = "".join(map(_section, _deal(lesson.cells)))
     controls = (
         link(f"../{lesson.page}", lesson.title)
         + '<button type="button" id="back" aria-label="Previous slide">←</button>'
