@@ -6,6 +6,8 @@ from lab import chromium, chromium_path
 
 import gdtutor as gd
 
+collect_ignore = ["released"]  # test_released.py runs these
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
