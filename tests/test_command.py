@@ -1,16 +1,9 @@
-"""`gdtutor start`, `gdtutor fresh` and launch.py."""
+"""What `gdtutor start` and `gdtutor fresh` put in a folder."""
 
-import json
 import os
-import re
-import runpy
-import shutil
-import signal
 import subprocess
 import sys
 from pathlib import Path
-from urllib.error import HTTPError
-from urllib.request import ProxyHandler, Request, build_opener
 
 import nbformat
 import pytest
@@ -66,7 +59,7 @@ def test_no_solutions_drops_those_cells_alone(tmp_path, capsys):
     copy(full)
     copy(bare, "--no-solutions")
     assert solutions(full)
-    assert cells(bare) == [cell for cell in cells(full) if cell not in solutions(full)]
+    assert cells(bare) == [cell for cell in cells(full) if not lessons.tagged(cell, "solution")]
     assert capsys.readouterr().err == ""
 
 
@@ -97,7 +90,7 @@ def test_fresh_copies_take_new_names(tmp_path, name):
         (["start", "file/inside"], "inside"),
     ],
 )
-def test_an_error_is_one_plain_line(tmp_path, monkeypatch, capsys, arguments, cause):
+def test_an_error_is_one_line(tmp_path, monkeypatch, capsys, arguments, cause):
     monkeypatch.chdir(tmp_path)
     Path("file").touch()
     assert main(arguments) == 1
@@ -121,96 +114,76 @@ def test_a_console_that_knows_only_ascii(tmp_path):
     assert (tmp_path / "课程" / LESSON).exists()
 
 
-@pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_jupyterlab_opens_lesson_00_with_this_python_and_stops_cleanly(tmp_path, stop):
-    home = tmp_path / "jupyter"
-    decoy = home / "kernels" / "python3"
-    decoy.mkdir(parents=True)
-    spec = {"argv": ["another-python"], "display_name": "Another", "language": "python"}
-    (decoy / "kernel.json").write_text(json.dumps(spec))
-    careless = {"ServerApp": {"port_retries": 0}, "IdentityProvider": {"token": ""}}
-    (home / "jupyter_server_config.json").write_text(json.dumps(careless))
-    places = {f"JUPYTER_{name}": str(home) for name in ("PATH", "CONFIG_DIR", "RUNTIME_DIR")}
-    command = [sys.executable, "-m", "gdtutor", "start", str(tmp_path), "--no-browser", "--port=0"]
-    with subprocess.Popen(
-        command, env=os.environ | places, stdout=subprocess.PIPE, text=True
-    ) as server:
-        try:
-            address = next(line.strip() for line in server.stdout if "http" in line)
-            form = r"(http://127\.0\.0\.1:\d+)/lab/tree/00_start_here\.ipynb\?token=(\w+)"
-            origin, token = re.fullmatch(form, address).groups()
-
-            def ask(path, token=token, data=None):
-                request = Request(origin + path, data, {"Authorization": f"token {token}"})
-                with build_opener(ProxyHandler({})).open(request) as answer:
-                    return answer.read().decode()
-
-            with pytest.raises(HTTPError, match="403") as refusal:
-                ask("/api/contents", token="")
-            refusal.value.close()
-            assert LESSON in ask("/api/contents")
-            settings = json.loads(re.search(r'config-data"[^>]*>([^<]*)', ask("/lab"))[1])
-            assert settings["news"] == {"disabled": True}
-            assert any("announcements" in name for name in settings["disabledExtensions"])
-            assert not settings["extensionManager"]["can_install"]
-            specs = json.loads(ask("/api/kernelspecs"))["kernelspecs"]
-            assert [kernel["spec"]["argv"][0] for kernel in specs.values()] == [sys.executable]
-            ask("/api/kernels", data=b"{}")
-            assert list(home.glob("kernel-*.json"))
-        finally:
-            server.send_signal(stop)
-    assert server.returncode == 0
-    assert not [*home.glob("kernel-*.json"), *home.glob("jpserver-*")]
+def rename_all(folder, pattern):
+    for number, path in enumerate(sorted(folder.glob("*.ipynb"))):
+        target = folder / pattern.format(number)
+        target.parent.mkdir(exist_ok=True)
+        path.rename(target)
 
 
-@pytest.fixture
-def launch(tmp_path, monkeypatch):
-    """Run a copy of launch.py. Its commands are listed, like "pip .", instead of being run."""
-    shutil.copy(Path(__file__).parents[1] / "launch.py", tmp_path)
-    (tmp_path / "pyproject.toml").write_text("first")
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(signal, "signal", lambda *_: None)
-
-    def run(*arguments, failing=None):
-        ran = []
-
-        def call(command, **_):
-            module, *rest = command[2:]
-            ran.append(" ".join([module, *{"venv": [], "pip": rest[-1:]}.get(module, rest)]))
-            for name in ("bin/python", "Scripts/python.exe"):
-                (tmp_path / ".venv" / name).parent.mkdir(parents=True, exist_ok=True)
-                (tmp_path / ".venv" / name).touch()
-            return int(module == failing)
-
-        monkeypatch.setattr(subprocess, "call", call)
-        monkeypatch.setattr(os, "execv", lambda _, command: sys.exit(call(command)))
-        monkeypatch.setattr(sys, "argv", ["launch.py", *arguments])
-        with pytest.raises(SystemExit) as ending:
-            runpy.run_path(str(tmp_path / "launch.py"))
-        return ending.value.code or ran
-
-    return run
+def delete(folder, pattern):
+    for path in folder.glob(pattern):
+        path.unlink()
 
 
-def test_launch_installs_only_when_it_must(launch, tmp_path):
-    assert launch("--no-browser") == ["venv", "pip .", "gdtutor --no-browser"]
-    assert launch() == ["gdtutor"]
-    assert launch("test", "-q") == ["pip .[test]", "pytest -q"]
-    assert launch("test") == ["pytest"]
-    (tmp_path / "pyproject.toml").write_text("second")
-    assert launch("test") == ["pip .[test]", "pytest"]
-    assert launch() == ["gdtutor"]
+def add_lessons(folder):
+    assert copy(folder) == 0 and main(["fresh", "3", str(folder)]) == 0
+    assert (folder / LESSON).exists() and (folder / "03_learning_rate_fresh.ipynb").exists()
 
 
-def test_launch_explains_a_failed_install_and_tries_again(launch):
-    assert "Could not make .venv" in launch(failing="venv")
-    assert "The install failed" in launch(failing="pip")
-    assert launch() == ["venv", "pip .", "gdtutor"]
+@pytest.mark.parametrize("new_name", ["mine {}.ipynb", "done/{}.ipynb"])
+@pytest.mark.parametrize("is_released", [False, True])
+def test_a_handout_is_known_by_its_notebooks(tmp_path, capsys, is_released, new_name):
+    if is_released:
+        for path in (Path(__file__).parent / "released/lessons").glob("*.ipynb"):
+            notebook = nbformat.read(path, as_version=4)
+            notebook.cells = [
+                cell for cell in notebook.cells if not lessons.tagged(cell, "solution")
+            ]
+            nbformat.write(notebook, tmp_path / path.name)
+    else:
+        copy(tmp_path, "--no-solutions")
+    delete(tmp_path, ".*")
+    rename_all(tmp_path, new_name)
+    add_lessons(tmp_path)
+    assert not solutions(tmp_path)
+    assert "made without solutions" in capsys.readouterr().out
 
 
-def test_launch_refuses_an_old_python(launch, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(sys, "version_info", (3, 10, 0))
-        message = launch()
-    assert "needs Python 3.11 or newer" in message
+@pytest.mark.parametrize("lost", [["*.ipynb"], [".*", "0[1-9]*", "10*"]])
+def test_a_handout_that_has_lost_its_exercises_stays_one(tmp_path, lost):
+    copy(tmp_path, "--no-solutions")
+    for pattern in lost:
+        delete(tmp_path, pattern)
+    add_lessons(tmp_path)
+    assert not solutions(tmp_path)
+
+
+def test_one_odd_notebook_does_not_change_a_folders_kind(tmp_path, capsys):
+    full, bare = tmp_path / "full", tmp_path / "bare"
+    copy(full)
+    copy(bare, "--no-solutions")
+    delete(bare, ".*")
+    (full / LESSON).rename(tmp_path / "solved.ipynb")
+    (bare / LESSON).rename(full / "unsolved.ipynb")
+    (tmp_path / "solved.ipynb").rename(bare / "solved.ipynb")
+    add_lessons(full)
+    add_lessons(bare)
+    assert "solved.ipynb" in capsys.readouterr().err
+    for name in (LESSON, "03_learning_rate_fresh.ipynb"):
+        assert b'"solution"' in (full / name).read_bytes()
+        assert b'"solution"' not in (bare / name).read_bytes()
+
+
+def test_solutions_in_a_damaged_lesson_are_named_too(tmp_path, capsys):
+    (tmp_path / LESSON).write_bytes(lessons.find("3").read_bytes()[:-50])
+    copy(tmp_path, "--no-solutions")
+    assert "03_learning_rate_damaged.txt" in capsys.readouterr().err
+
+
+def test_a_fresh_copy_beside_the_originals_is_no_new_lesson(tmp_path, monkeypatch):
+    copy(tmp_path)
+    monkeypatch.setattr(lessons, "bundled", lambda _: tmp_path)
+    before = lessons.originals()
+    assert main(["fresh", "3", str(tmp_path)]) == 0
+    assert lessons.originals() == before

@@ -1,15 +1,13 @@
 """Run the lessons and store their outputs: python tools/refresh_outputs.py [03 07 ...]"""
 
-import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
 import nbformat
-from nbclient import NotebookClient
 
-NOTEBOOKS = Path(__file__).resolve().parent.parent / "notebooks"
+from gdtutor.course import lessons, running, whole_files
+
 WIDGET = "application/vnd.jupyter.widget-view+json"
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -19,19 +17,17 @@ METADATA = {
 
 def refresh(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
-    with tempfile.TemporaryDirectory() as scratch:  # a lesson may save a figure
-        options = {"record_timing": False, "store_widget_state": False, "coalesce_streams": True}
-        NotebookClient(notebook, **options).execute(cwd=scratch, stderr=subprocess.DEVNULL)
+    running.execute(notebook, path.name)
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             # A stored widget reopens as an error. Without it, the still picture shows.
             output.get("data", {}).pop(WIDGET, None)
-    path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
+    whole_files.replace(path, f"{nbformat.writes(notebook)}\n".encode())
 
 
 if __name__ == "__main__":
-    for path in sorted(NOTEBOOKS.glob("*.ipynb")):
+    for path in lessons.originals():
         if path.name.startswith(tuple(sys.argv[1:]) or ""):
             began = time.perf_counter()
             refresh(path)

@@ -1,6 +1,7 @@
 """Read the command line, do what it asks, and say what happened."""
 
 import argparse
+import errno
 import io
 import sys
 from collections.abc import Sequence
@@ -8,19 +9,28 @@ from pathlib import Path
 
 from .._support.inputs import InputError
 from .._support.words import count
-from . import lessons
+from . import handouts, lessons, terminal
 
 DEFAULT_FOLDER = "~/gdtutor-lessons"
 
 
 def start(folder: Path, solutions: bool, copy_only: bool, browser: bool, port: int | None) -> None:
+    solutions = _may_have_solutions(folder, solutions)
+    for path in lessons.cut_short(folder):
+        print(f"{path.name} was cut short. What it held is now in {lessons.set_aside(path).name}")
     copied = lessons.copy_missing(folder, solutions)
-    kept = len(lessons.originals()) - copied
     print(f"Copied {count(copied, 'lesson')} to {folder}" if copied else f"Lessons: {folder}")
-    if kept:
-        print(f"Left {count(kept, 'lesson')} untouched. For a clean copy of one: gdtutor fresh")
+    if kept := len(lessons.originals()) - copied:
+        options = [] if solutions else ["--no-solutions"]
+        print(
+            f"Left {count(kept, 'lesson')} untouched. For a clean copy of lesson 03, say, run this "
+            f"in a terminal:\n\n{terminal.command('fresh', '03', str(folder), *options)}\n"
+        )
     if not solutions:
-        _warn_of_solutions(folder)
+        if paths := handouts.holding_solutions(folder):
+            _warn_of_solutions(folder, paths)
+        elif copied:
+            handouts.mark(folder)
     if not copy_only:
         from .lab import serve  # slow to import
 
@@ -28,7 +38,9 @@ def start(folder: Path, solutions: bool, copy_only: bool, browser: bool, port: i
 
 
 def fresh(lesson: str, folder: Path, solutions: bool) -> None:
-    print(f"Wrote {lessons.copy_fresh(lessons.find(lesson), folder, solutions)}")
+    original = lessons.find(lesson)
+    solutions = _may_have_solutions(folder, solutions)
+    print(f"Wrote {lessons.copy_fresh(original, folder, solutions)}")
 
 
 def export(folder: Path, solutions: bool) -> None:
@@ -37,14 +49,20 @@ def export(folder: Path, solutions: bool) -> None:
     site.export(folder, solutions)
 
 
-def _warn_of_solutions(folder: Path) -> None:
-    if paths := lessons.holding_solutions(folder):
-        names = "".join(f"  {path.relative_to(folder)}\n" for path in paths)
-        print(
-            f"Warning: these notebooks were already there, and still hold solutions:\n{names}"
-            "gdtutor never changes them. For a set without solutions, name a new folder.",
-            file=sys.stderr,
-        )
+def _may_have_solutions(folder: Path, wanted: bool) -> bool:
+    if wanted and handouts.is_handout(folder):
+        print("This folder was made without solutions, so new copies have none.")
+        return False
+    return wanted
+
+
+def _warn_of_solutions(folder: Path, paths: list[Path]) -> None:
+    names = "".join(f"  {path.relative_to(folder)}\n" for path in paths)
+    print(
+        f"Warning: these notebooks were already there, and still hold solutions:\n{names}"
+        "gdtutor never changes them. For a set without solutions, name a new folder.",
+        file=sys.stderr,
+    )
 
 
 def _folder(text: str) -> Path:
@@ -116,6 +134,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except OSError as error:
         place = f": {error.filename}" if error.filename else ""
         print(f"gdtutor: {error.strerror or error}{place}", file=sys.stderr)
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            print("Make room on the disk, then run the same command again.", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("gdtutor: Stopped.", file=sys.stderr)

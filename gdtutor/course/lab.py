@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any
 
 import zmq
+from jupyter_client.manager import KernelManager
 from jupyterlab.handlers.announcements import NeverCheckForUpdate
 from jupyterlab.labapp import LabApp
 from traitlets.config import Config
 
 from ..tables.sources import MOST_BYTES
-from .kernel import ThisPython
+from . import kernel
 
 
 def _without_news_prompt(_: object, page: dict[str, Any]) -> dict[str, Any]:
@@ -21,8 +22,14 @@ def _without_news_prompt(_: object, page: dict[str, Any]) -> dict[str, Any]:
     return page | {"disabledExtensions": [*page.get("disabledExtensions", []), news]}
 
 
+def _can_encrypt() -> bool:
+    """The server passes the setting on without asking whether jupyter_client knows it."""
+    return zmq.has("curve") and hasattr(KernelManager, "transport_encryption")
+
+
 def serve(folder: Path, first: str, port: int | None, browser: bool) -> None:
     """Open the notebook called `first`, and serve until Ctrl-C or SIGTERM."""
+    os.environ.update(kernel.environment())
     token = os.environ.get("JUPYTER_TOKEN") or secrets.token_hex(24)
     page = f"/lab/tree/{first}"
     config = Config(
@@ -32,7 +39,7 @@ def serve(folder: Path, first: str, port: int | None, browser: bool) -> None:
             "root_dir": str(folder),
             "default_url": page,
             "allow_root": True,
-            "kernel_spec_manager_class": ThisPython,
+            "kernel_spec_manager_class": kernel.ThisPython,
             "tornado_settings": {
                 "page_config_hook": _without_news_prompt,
                 # The Upload button sends a file as one message. One over this size is dropped.
@@ -40,7 +47,7 @@ def serve(folder: Path, first: str, port: int | None, browser: bool) -> None:
             },
             "log_level": "ERROR",
         },
-        MappingKernelManager={"transport_encryption": "auto" if zmq.has("curve") else "disabled"},
+        MappingKernelManager={"transport_encryption": "auto" if _can_encrypt() else "disabled"},
         LabApp={
             "default_url": page,
             "log_level": "ERROR",
@@ -50,7 +57,9 @@ def serve(folder: Path, first: str, port: int | None, browser: bool) -> None:
             "extension_manager": "readonly",
         },
     )
-    options = ["--no-browser"] * (not browser) + [f"--port={port}"] * (port is not None)
+    options = [] if browser else ["--no-browser"]
+    if port is not None:
+        options.append(f"--port={port}")
     server = LabApp.initialize_server(options, config=config)
 
     def announce() -> None:

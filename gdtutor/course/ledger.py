@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from .._support.inputs import InputError
+from . import whole_files
 
 LEDGER = ".gdtutor-export.json"
 PAGE_NAME = re.compile(r"(slides/)?\w+\.html")
@@ -16,54 +17,54 @@ def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def _refusal(folder: Path, names: list[str]) -> InputError:
-    return InputError(
-        f"Nothing was written. These files in {folder} are not as an earlier export left them: "
-        f"{', '.join(names)}. Move them away, or export to another folder."
-    )
-
-
-def _entries(folder: Path) -> dict[str, str]:
+def _entries(folder: Path) -> set[tuple[str, str]] | None:
+    """Each page's name and digest: two, after an unfinished export. None if it is no ledger."""
     try:
-        entries = dict(json.loads((folder / LEDGER).read_bytes())["sha256"])
-        if all(map(PAGE_NAME.fullmatch, entries)):
-            return entries
+        ledger = json.loads((folder / LEDGER).read_bytes())
+        entries = {*ledger["sha256"].items(), *ledger.get("pending", {}).items()}
     except FileNotFoundError:
-        return {}
-    except (ValueError, KeyError, TypeError):
-        pass
-    raise _refusal(folder, [LEDGER])
+        return set()
+    except (ValueError, KeyError, TypeError, AttributeError):
+        return None
+    return entries if all(PAGE_NAME.fullmatch(name) for name, _ in entries) else None
 
 
-def check(folder: Path, names: Iterable[str]) -> None:
-    """Refuse if writing these pages, and removing the earlier ones, would lose someone's work."""
-    entries = _entries(folder)
+def _record(folder: Path, **digests: dict[str, str]) -> None:
+    whole_files.replace(folder / LEDGER, json.dumps(digests, indent=1).encode())
+
+
+def check(folder: Path, names: Iterable[str]) -> dict[str, str]:
+    """The digests of the earlier pages. Refuses if replacing them would lose someone's work."""
+    entries, blocked = _entries(folder), []
+    if entries is None:
+        entries, blocked = set(), [LEDGER]
+    pages = {name: folder / name for name in sorted({*names, *dict(entries)})}
+    found = {name: _digest(path.read_bytes()) for name, path in pages.items() if path.is_file()}
 
     def in_the_way(name: str) -> bool:
-        path = folder / name
-        if path.is_symlink() or path.is_dir():
+        if pages[name].is_symlink() or pages[name].is_dir():
             return True
-        return path.exists() and _digest(path.read_bytes()) != entries.get(name)
+        return name in found and (name, found[name]) not in entries
 
-    pages = sorted({*names, *entries})
-    parents = {(folder / name).parent for name in pages}
-    blocked = [path.name for path in parents if path.exists() and not path.is_dir()]
-    if blocked := blocked + list(filter(in_the_way, pages)):
-        raise _refusal(folder, blocked)
+    parents = {path.parent for path in pages.values()}
+    blocked += [path.name for path in parents if path.exists() and not path.is_dir()]
+    blocked += filter(in_the_way, pages)
+    if blocked:
+        raise InputError(
+            f"Nothing was written. These files in {folder} are not as an earlier export left them: "
+            f"{', '.join(blocked)}. Move them away, or export to another folder."
+        )
+    return found
 
 
 def write(folder: Path, pages: dict[str, str]) -> None:
     """Replace the earlier export, if any, with these pages."""
-    check(folder, pages)
-    entries = _entries(folder)
-    try:
-        for name in entries.keys() - pages.keys():
-            (folder / name).unlink(missing_ok=True)
-            del entries[name]
-        for name, page in pages.items():
-            content = page.encode()
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
-            entries[name] = _digest(content)
-    finally:  # even after Ctrl-C, the next export must know which pages are its own
-        (folder / LEDGER).write_text(json.dumps({"sha256": entries}, indent=1), encoding="utf-8")
+    earlier = check(folder, pages)
+    digests = {name: _digest(page.encode()) for name, page in pages.items()}
+    # Recorded first, so that wherever this run stops, the next one knows every page as its own.
+    _record(folder, sha256=earlier, pending=digests)
+    for name in earlier.keys() - pages.keys():
+        (folder / name).unlink()
+    for name, page in pages.items():
+        whole_files.replace(folder / name, page.encode())
+    _record(folder, sha256=digests)

@@ -1,6 +1,8 @@
 """The lessons, and a learner's copies of them. No copy is ever overwritten."""
 
 import json
+import os
+from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
@@ -9,13 +11,15 @@ from nbformat import NotebookNode
 
 from .._support.bundled import bundled
 from .._support.inputs import InputError
+from . import whole_files
 
 UNFOLD = "<b>Run the cell above, then open this to see why</b>"
+NO_SOLUTIONS = "gdtutor_no_solutions"  # a key in the metadata of a copy that has none
 
 
 def originals() -> list[Path]:
     folder = bundled("notebooks")
-    paths = sorted(folder.glob("[0-9][0-9]_*.ipynb"))
+    paths = sorted(path for path in folder.glob("[0-9][0-9]_*.ipynb") if "_fresh" not in path.name)
     if not paths:
         raise InputError(f"There are no lessons in {folder}. Install gdtutor again.")
     return paths
@@ -50,39 +54,55 @@ def for_a_learner(path: Path, solutions: bool) -> NotebookNode:
     for cell in notebook.cells:
         if cell.cell_type == "markdown" and tagged(cell, "reveal"):
             cell.source = f"<details><summary>{UNFOLD}</summary>\n\n{cell.source}\n\n</details>"
+    if not solutions:
+        notebook.metadata[NO_SOLUTIONS] = True
     return notebook
 
 
-def _create(notebook: NotebookNode, path: Path) -> bool:
-    """Write a new file. Says False, and writes nothing, if the name is taken."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with path.open("x", encoding="utf-8") as file:
-            nbformat.write(notebook, file)
-    except FileExistsError:
-        return False
-    return True
+def _content(lesson: Path, solutions: bool) -> bytes:
+    return f"{nbformat.writes(for_a_learner(lesson, solutions))}\n".encode()
+
+
+def _numbered(folder: Path, stem: str, suffix: str) -> Iterator[Path]:
+    yield folder / f"{stem}{suffix}"
+    for number in count(2):
+        yield folder / f"{stem}_{number}{suffix}"
 
 
 def copy_missing(folder: Path, solutions: bool) -> int:
     """Copy the lessons that the folder lacks, and count them."""
-    return sum(_create(for_a_learner(path, solutions), folder / path.name) for path in originals())
+    return sum(
+        whole_files.create(folder / lesson.name, _content(lesson, solutions))
+        for lesson in originals()
+    )
 
 
 def copy_fresh(lesson: Path, folder: Path, solutions: bool) -> Path:
-    notebook = for_a_learner(lesson, solutions)
-    names = (f"{lesson.stem}_fresh{f'_{n}' * (n > 1)}.ipynb" for n in count(1))
-    return next(folder / name for name in names if _create(notebook, folder / name))
+    content = _content(lesson, solutions)
+    paths = _numbered(folder, f"{lesson.stem}_fresh", ".ipynb")
+    return next(path for path in paths if whole_files.create(path, content))
 
 
-def holding_solutions(folder: Path) -> list[Path]:
-    """JupyterLab's hidden checkpoints count too: they get handed out with the folder."""
-    paths = [*folder.glob("*.ipynb"), *folder.glob(".ipynb_checkpoints/*.ipynb")]
-    return sorted(filter(_has_solution, paths))
+def cut_short(folder: Path) -> list[Path]:
+    """The copies that are empty or stop in mid-air, as a full disk leaves them."""
+    return [folder / lesson.name for lesson in originals() if _is_cut_short(folder / lesson.name)]
 
 
-def _has_solution(path: Path) -> bool:
+def _is_cut_short(path: Path) -> bool:
+    if path.with_name(f".~{path.name}").exists():
+        return False  # Jupyter is saving it, or will restore it from that backup
     try:
-        return any(tagged(cell, "solution") for cell in json.loads(path.read_bytes())["cells"])
-    except (OSError, ValueError, KeyError, TypeError):  # not a readable notebook
+        content = path.read_bytes().strip()
+    except OSError:
         return False
+    try:
+        json.loads(content)
+    except ValueError:
+        return content[:1] in (b"", b"{") and not content.endswith(b"\n}")
+    return False
+
+
+def set_aside(path: Path) -> Path:
+    """Free a copy's name, and keep what it holds under another."""
+    others = _numbered(path.parent, f"{path.stem}_damaged", ".txt")
+    return path.rename(next(other for other in others if not os.path.lexists(other)))
