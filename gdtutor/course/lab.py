@@ -3,6 +3,7 @@
 import os
 import secrets
 import signal
+import socket
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +26,13 @@ def _without_news_prompt(_: object, page: dict[str, Any]) -> dict[str, Any]:
 def _can_encrypt() -> bool:
     """The server passes the setting on without asking whether jupyter_client knows it."""
     return zmq.has("curve") and hasattr(KernelManager, "transport_encryption")
+
+
+def _free_port() -> int:
+    """Asked for port 0, an older server does not learn which port it got."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
 
 
 def serve(folder: Path, first: str, port: int | None, browser: bool) -> None:
@@ -59,7 +67,7 @@ def serve(folder: Path, first: str, port: int | None, browser: bool) -> None:
     )
     options = [] if browser else ["--no-browser"]
     if port is not None:
-        options.append(f"--port={port}")
+        options.append(f"--port={port or _free_port()}")
     server = LabApp.initialize_server(options, config=config)
 
     def announce() -> None:
