@@ -111,9 +111,9 @@ def test_links_lead_to_pages(exported):
 def test_each_kind_of_output(exported):
     site = contents(exported)
     page = site["00_first.html"]
-    assert len(re.findall(r'<img [^>]*alt="[^"]{20,}"', page)) == page.count("<img") == 2
+    assert len(re.findall(r'<img [^>]*alt="[^"]{20,}"', page)) == page.count("<img") == 1
     assert "gd-alt" not in page and "not attempted" not in page
-    assert page.count('<div class="gd-frame') > 10 and ">Play</button>" in page
+    assert page.count('"headline": ') > 10 and '"player": true' in page
     assert "Button(" in site["01_second.html"]
 
 
