@@ -448,7 +448,9 @@ def test_what_lesson_09_says_of_noise_and_momentum():
 
 def test_what_lesson_10_says_of_the_ridge():
     explorer = explore.landscape(two_dips, start=[1.5, 1])
-    assert "θ = (0.96, 0)" in caption(explorer, 0.1) and "θ = (-1.036, 0)" in caption(explorer, 0.05)
+    assert "θ = (0.96, 0)" in caption(explorer, 0.1) and "θ = (-1.036, 0)" in caption(
+        explorer, 0.05
+    )
 
 
 def test_what_lessons_05_and_08_say_of_standardizing():

@@ -100,7 +100,7 @@ def test_run_all_and_move_every_slider(lab, path):
                     expect(knob).to_have_attribute("aria-valuenow", bound)
                     knob.press(step_back)
                     expect(knob).not_to_have_attribute("aria-valuenow", bound)
-                    # A caption of more than two lines would make it taller.
+                    assert caption.evaluate("words => words.scrollHeight <= words.clientHeight + 1")
                     assert explorer.bounding_box()["height"] == pytest.approx(height, abs=0.5)
                 expect(explorer.locator(".gd-stage")).to_have_attribute("aria-busy", "false")
                 before = explorer.locator(".gd-stage").inner_html()
@@ -197,6 +197,15 @@ def test_a_dragged_start_stays_under_the_pointer_and_python_knows_of_it(lab, fol
         start = [float(text) for text in readouts.all_inner_texts()[1:]]
         assert start[0] == float(before[1]) < -2 and start[1] > float(before[2]) > 1
         assert printed_by_cell_1(page) == str(start)
+
+
+def test_a_slider_moved_while_other_frames_are_on_their_way(lab, folder):
+    with opened(lab, folder, "momentum()") as page:
+        rate = page.locator(".noUi-handle").nth(1)
+        for pause in range(510, 590, 20):
+            rate.press("ArrowLeft")
+            page.wait_for_timeout(pause)
+        expect(page.locator(".gd-caption")).to_contain_text("α = 0.012 ")
 
 
 def test_python_moves_the_sliders_and_the_picture(lab, folder):

@@ -68,7 +68,7 @@ def drag_delays(handle: Locator, moves: int) -> list[float]:
 
 
 def measure(lab: Lab, folder: Path, source: str, set_up: str = "") -> tuple[float, list, list]:
-    """Seconds from running the cell to seeing it; median milliseconds of sliders, and of handles."""
+    """Seconds from running the cell to seeing it, and the median ms of sliders and handles."""
     name = f"{len(list(folder.iterdir()))}.ipynb"
     write_notebook(folder / name, set_up, source)
     with lab.open(name, 1450, 800) as page:
@@ -91,7 +91,7 @@ def main(names: list[str]) -> None:
             interact, bqplot = (measure(lab, folder, source)[1][0] for source in PEERS.values())
             print(f"interact {interact:.0f} ms, bqplot {bqplot:.0f} ms\n")
             print(
-                "| explorer | ready | main | vs interact | vs bqplot | others | handle | vs bqplot |"
+                "| explorer | ready | main | vs interact | vs bqplot | others | drag | vs bqplot |"
             )
             print("| --- |" + " --: |" * 7)
             for call in OURS:

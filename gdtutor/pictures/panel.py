@@ -33,7 +33,7 @@ class Panel:
         width, height = self.size
         for room in range(7, 1, -1):
             across = self.x.ticks(room)
-            if sum(9 * len(text) + 12 for _, text in across) <= min(width, 280):
+            if sum(9 * len(text) + 12 for _, text in across) <= min(0.8 * width, 280):
                 break
         return across, self.y.ticks(min(6, max(3, height // 32)))
 
@@ -106,16 +106,20 @@ class Panel:
         head = clip_convex(head)
         return [*self.line(x, y, pen, off=""), Area(head, first_only(len(head)), pen.ink)]
 
-    def trail(self, points: Array, pen: Pen = RED, off: str = OFF) -> list[Mark]:
+    def trail(
+        self, points: Array, pen: Pen = RED, off: str = OFF, width: float = 1.8
+    ) -> list[Mark]:
         """A path of descent, with a dot for each of its first steps."""
-        x, y = points.T
-        places = self.places(x, y)
+        places = self.places(points[:, 0], points[:, 1])
         # Once it has gone for good, its ever wider swings would only paint a band over the map.
         nearby = np.flatnonzero(abs(places - 0.5).max(axis=1) < 4)
         joined = thin_swings(places[: nearby.max(initial=0) + 2] * self.size)
         tangled = abs(np.diff(places[joined].clip(0, 1), axis=0)).sum() > 20
-        marks = self._line(places[joined], replace(pen, width=1.1 if tangled else 1.8), off)
-        marks += self.dots(x[joined[:14]], y[joined[:14]], pen.ink, 5, square=bool(pen.dashes))
+        marks = self._line(places[joined], replace(pen, width=1.1 if tangled else width), off)
+        first = joined[:14]
+        roomy = np.hypot(*(np.diff(places[first], axis=0) * self.size).T) > 9  # or they would merge
+        x, y = points[first[1:][roomy]].T
+        marks += self.dots(x, y, pen.ink, 5, square=bool(pen.dashes))
         skips = np.diff(joined) > 2
         if inside(places[joined[:-1][skips]]).any():
             marks.append(Words(0, 0, "not every swing is drawn", "text", "start", (0.4, 0.8)))

@@ -24,7 +24,7 @@ from .captions import explanation
 from .charts import FirstSteps, of_rows, some_rows
 from .inks import DASHED, SERIES, Pen, on_white
 from .maps import SurfaceMap
-from .panel import OFF, Panel
+from .panel import Panel
 from .picture import InFull, Picture, dress, legend, logarithmic, verbatim
 from .plane import Plane
 from .scales import Axis, short, span
@@ -295,9 +295,8 @@ def paths(
     marks = []
     for (name, run), pen in zip(named, cycle(SERIES if named[0][0] else SERIES[:1])):
         x, y = run.thetas[:, -2:].T
-        marks += ground.trail(run.thetas[:, -2:], pen, OFF) + ground.dots(
-            x[0], y[0], "text", 8, square=True
-        )
+        marks += ground.trail(run.thetas[:, -2:], pen, width=2.8)
+        marks += ground.dots(x[0], y[0], "text", 8, square=True)
         marks += ground.spot(run.theta[-2:], pen.ink)
         ax.plot([], [], label=name, **styled(pen))
     draw(ax, ground, marks)

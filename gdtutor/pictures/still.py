@@ -72,6 +72,8 @@ def draw(ax: Axes, panel: Panel, marks: list[Mark], type_size: float = TEXT_SIZE
         is_linear = axis.scale == "linear"
         getattr(ax, f"set_{name}ticks")(values if is_linear else axis.share(values), texts)
         getattr(ax, f"set_{name}lim")((axis.low, axis.high) if is_linear else (0, 1))
+    if not panel.x.numbered:  # its frames number it
+        ax.xaxis.labelpad = 1.6 * type_size
     for layer, mark in enumerate([*panel.fixed, *marks]):
         _draw(ax, mark, type_size, layer)
     if panel.key:
@@ -81,7 +83,14 @@ def draw(ax: Axes, panel: Panel, marks: list[Mark], type_size: float = TEXT_SIZE
             )
             for look in panel.key.values()
         ]
-        legend(ax, type_size, handles=lines, labels=list(panel.key), loc="best", labelspacing=0.2)
+        legend(
+            ax,
+            type_size,
+            handles=lines,
+            labels=list(panel.key),
+            loc="upper right",
+            labelspacing=0.2,
+        )
 
 
 def still(scene: Scene, frame: Frame) -> Picture:

@@ -3,7 +3,7 @@
 // Its host supplies two functions:
 //   slider(i, slot, stops, moved)  puts slider i in the slot, and returns {set(place), remove()}
 //   ask(request)                   resolves to Python's reply. A page without Python has none
-const REST = 250; // milliseconds without a move, before the other frames are fetched
+const REST = 500; // milliseconds without a move, before the other frames are fetched
 const PATIENCE = 1000; // before a slow answer is pointed out
 const PLAY = 250; // for each frame of a player
 const AT_ONCE = 8; // frames in one request, few enough not to hold up the next move
@@ -21,7 +21,7 @@ export class View {
     const card = add(root, "div", "gd-card");
     this.main = add(card, "div", "gd-main");
     this.stage = add(card, "div", "gd-stage", { role: "group" });
-    this.caption = add(card, "p", "gd-caption");
+    this.caption = add(add(card, "div", "gd-caption-room"), "p", "gd-caption");
     this.others = add(card, "div", "gd-others");
     this.notice = add(root, "p", "gd-notice", { role: "status" });
     this.extras = add(card, "div", "gd-extras");
@@ -81,7 +81,9 @@ export class View {
     step(-1, "−", "Lower");
     const track = add(row, "div", "gd-track");
     step(1, "+", "Raise");
-    const readout = add(row, "span", "gd-readout");
+    const room = add(row, "div", "gd-readout-room");
+    room.style.setProperty("--letters", Math.max(...texts.map((text) => text.length)));
+    const readout = add(room, "span", "gd-readout");
     const slot = add(track, "div", "gd-slot");
     const slider = this.host.slider(i, slot, texts.length, (place) => this.slide(i, place));
     if (i === 0) {
@@ -97,9 +99,10 @@ export class View {
     const set = (place) => {
       slider.set(place);
       if (readout.textContent !== texts[place]) readout.textContent = texts[place];
-      const grip = slot.querySelector("[role=slider], input");
-      grip?.setAttribute("aria-label", label);
-      grip?.setAttribute("aria-valuetext", texts[place]);
+      const knob = slot.querySelector("[role=slider], input");
+      if (knob?.ariaLabel === label && knob.ariaValueText === texts[place]) return;
+      knob?.setAttribute("aria-label", label);
+      knob?.setAttribute("aria-valuetext", texts[place]);
     };
     return { set, remove: slider.remove };
   }
@@ -109,7 +112,8 @@ export class View {
     this.switches = [];
     if (!this.host.ask) {
       const fixed = book.sliders.map(({ label, texts }, i) => `${label} = ${texts[book.places[i]]}`);
-      const all = [...fixed.slice(1), ...book.switches.map(([label, on]) => `${label}: ${on ? "on" : "off"}`)];
+      const ticked = book.switches.map(([label, on]) => `${label}: ${on ? "on" : "off"}`);
+      const all = [...fixed.slice(1), ...ticked];
       const list = all.length ? `Fixed here: ${all.join(", ")}. ` : "";
       if (why || list) add(row, "p", "gd-fixed", { textContent: list });
       row.lastChild?.append(why ?? "The other controls need JupyterLab.");
@@ -189,6 +193,7 @@ export class View {
     handle.onlostpointercapture = () => {
       this.grip = null;
       if (!this.busy) this.placeHandles();
+      this.fetch();
     };
     handle.onkeydown = (event) => {
       const by = ARROWS[event.key];
@@ -233,15 +238,17 @@ export class View {
   }
 
   moveTo(places) {
+    const othersMoved = `${places.slice(1)}` !== `${this.places.slice(1)}`;
     this.places = places;
     const frame = this.framesAt(places)[places[0]];
     if (frame) this.show(frame);
     this.sliders.forEach((slider, i) => slider.set(places[i]));
     clearTimeout(this.resting);
-    this.resting = setTimeout(() => {
+    const rested = () => {
       this.resting = null;
       this.fetch();
-    }, REST);
+    };
+    this.resting = othersMoved ? setTimeout(rested, REST) : null;
     this.fetch();
   }
 
@@ -262,9 +269,14 @@ export class View {
     return wanted.length ? { wanted: wanted.slice(0, AT_ONCE) } : null;
   }
 
+  sayBusy(busy) {
+    const word = String(Boolean(busy));
+    if (this.stage.ariaBusy !== word) this.stage.ariaBusy = word;
+  }
+
   async fetch() {
     const request = this.host.ask && !this.busy && (this.gesture ?? this.missing());
-    this.stage.ariaBusy = Boolean(request || this.busy);
+    this.sayBusy(request || this.busy);
     if (!request) return;
     const { book, places, gesture } = this;
     Object.assign(this, { busy: true, gesture: null });
@@ -278,13 +290,16 @@ export class View {
     if (!this.host.ask) return;
     this.notice.textContent = reply.notice ?? "";
     if (book !== this.book) return this.fetch();
-    if (!reply.frames) return (this.stage.ariaBusy = false);
+    if (!reply.frames) return this.sayBusy(false);
 
     const frames = this.framesAt(reply.places);
     for (const [place, frame] of reply.frames) frames[place] = frame;
-    if (gesture) return this.moveTo(this.places.map((now, i) => (reply.places[i] === places[i] ? now : reply.places[i])));
+    if (gesture) {
+      const moved = (i) => reply.places[i] !== places[i];
+      return this.moveTo(this.places.map((now, i) => (moved(i) ? reply.places[i] : now)));
+    }
     // If a slider has moved on meanwhile, this is still the nearest picture that we have.
-    this.show(this.framesAt(this.places)[this.places[0]] ?? frames[places[0]]);
+    this.show(this.framesAt(this.places)[this.places[0]] ?? frames[places[0]] ?? this.shown);
     this.fetch();
   }
 }

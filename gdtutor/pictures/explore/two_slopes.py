@@ -70,13 +70,13 @@ def gradient(data: Dataset | None = None) -> Any:
     if stability.condition_number > 2000:
         raise too_narrow("to draw to scale")
     reach = float(np.linalg.norm(bowl.bottom)) or 1.0
-    window = bowl.bottom[:, None] + 0.8 * reach * np.array([-1, 1])
+    window = bowl.bottom[:, None] + 0.95 * reach * np.array([-1, 1])
     ground = BowlMap(plane, window, "", (535, 370), to_scale=True)
     ground.fixed += _field(ground) + ground.star(*plane.bottom)
     length = stops(0, 1e3 * stability.overshoot, 1000)[1]  # a round number, 1/L or a little more
     ground.title = "The gradient" if length == 1 else f"Slopes × {number(length)}"
     ground.key = {"∂J/∂θ₀": PARTS[0], "∂J/∂θ₁": PARTS[1], "gradient": WHOLE, "step": STEP}
-    highest = bowl.least + bowl.steepest * (0.7 * reach) ** 2 / 2
+    highest = bowl.least + bowl.steepest * (0.8 * reach) ** 2 / 2
     slices = [Slice(bowl, j, axis, highest) for j, axis in enumerate((ground.x, ground.y))]
 
     def frame(theta0: float, theta1: float, alpha: float) -> Frame:
