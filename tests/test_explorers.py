@@ -55,6 +55,7 @@ EXPLORERS = {
     "line_by_hand": explore.line_by_hand,
     "gradient": explore.gradient,
     "bowl": explore.bowl,
+    "ball": explore.ball,
     "slope": explore.slope,
     "player": explore.player,
     "one_parameter": explore.one_parameter,
@@ -68,7 +69,7 @@ EXPLORERS = {
 }
 
 
-WITH_DATA = set(explore.__all__) - {"choose_data", "landscape", "race"}
+WITH_DATA = set(explore.__all__) - {"ball", "choose_data", "landscape", "race"}
 
 
 def caption(explorer, *values):
@@ -199,7 +200,7 @@ def test_a_good_line_can_be_reached_by_hand_on_other_data(name):
 @pytest.mark.parametrize("name", [name for name in EXPLORERS if name.isidentifier()])
 def test_a_handle_goes_where_it_is_dragged_and_obeys_the_arrow_keys(name):
     explorer = EXPLORERS[name]()
-    assert bool(explorer.book["handles"]) == (name not in ("race", "polynomial_degree"))
+    assert bool(explorer.book["handles"]) == (name not in ("ball", "race", "polynomial_degree"))
     for i, handle in enumerate(explorer.book["handles"]):
         follows = [axis in handle["directions"] for axis in "xy"]
         for to in [(0.55, 0.42), (0.45, 0.48)]:

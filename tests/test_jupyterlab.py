@@ -127,7 +127,7 @@ def test_lesson_03_converges_oscillates_and_diverges(lab):
         explorer.get_by_label("Show marks").check()
         expect(caption).to_contain_text("α = 0.01: smooth")
 
-        for share, words in [(0.1, "crawling"), (0.6, "zigzag"), (0.95, "diverging")]:
+        for share, words in [(0.1, "slow"), (0.6, "zigzag"), (0.95, "diverging")]:
             alpha.drag_to(share)
             expect(caption).to_contain_text(words)
         mark = ruler.get_by_text("2/L").bounding_box()

@@ -31,7 +31,7 @@ def explanation(
     share = number(percent, digits_apart(percent, [100], least=3))
     goes = f"each step goes {share}% of the way to the {bottom}, never across it."
     if factor > 0.9:
-        return "crawling", f"Far below 1/L, {goes}"
+        return "slow", f"Far below 1/L, {goes}"
     return "smooth", f"Below 1/L, {goes}"
 
 

@@ -23,13 +23,13 @@ from ..model import add_intercept
 from .captions import explanation
 from .charts import FirstSteps, of_rows, some_rows
 from .inks import DASHED, SERIES, Pen, on_white
-from .maps import SurfaceMap
+from .maps import BowlMap, SurfaceMap
 from .panel import Panel
 from .picture import InFull, Picture, dress, legend, logarithmic, verbatim
 from .plane import Plane
 from .scales import Axis, short, span
 from .still import draw, styled
-from .suiting import one_feature
+from .suiting import line_problem, one_feature, too_narrow
 
 BLUE, RED, GREY, INK = map(on_white, ["blue", "red", "grey", "text"])
 MOST_DOTS = 2000
@@ -143,6 +143,43 @@ def bowl(data: Dataset) -> Picture:
     ax.plot(*surface.bottom, surface.least, "*", color=INK, markersize=16)
     ticks = [z for z in ax.get_zticks() if 0 <= z <= levels[-1]]
     ax.set(zticks=ticks, zlim=(floor, levels[-1]))
+    return picture
+
+
+def axes(data: Dataset) -> Picture:
+    """The map of a line's cost, to scale, with the bowl's two axes and their curvatures.
+
+    data: a data set with one feature
+
+    >>> import gdtutor as gd
+    >>> gd.plot.axes(gd.load("food_truck")).description.split(": ")[1]
+    'across it, L = 82.2, and along it, μ = 0.18.'
+    """
+    surface = line_problem(as_dataset(data)).raw
+    stability = Stability.of(surface)
+    if stability.condition_number > 2000:
+        raise too_narrow("to draw to scale")
+    L, mu = number(stability.steepest, 3), number(stability.gentlest, 3)
+    picture = Picture(
+        "The valley of the cost, with its two axes at right angles. The curvatures are: "
+        f"across it, L = {L}, and along it, μ = {mu}.",
+        (9, 4.6),
+    )
+    reach = float(np.linalg.norm(surface.bottom)) or 1.0
+    window = surface.bottom[:, None] + 0.55 * reach * np.array([-1, 1])
+    ground = BowlMap(Plane(surface), window, "The bowl's two axes", (760, 360), to_scale=True)
+    marks = []
+    names = [f"across: L = {L}", f"along: μ = {mu}"]
+    for direction, name, pen, length in zip(
+        surface.svd[2], names, SERIES[::2], (0.42, 0.85), strict=False
+    ):
+        move = length * reach * direction * np.sign(direction[abs(direction).argmax()])
+        for way in (move, -move):
+            marks += ground.arrow(surface.bottom, way, Pen(pen.ink, 3.5))
+        x, y = surface.bottom + 0.85 * move
+        marks += ground.words(x, y, name, pen.ink, "start" if length < 0.5 else "end", (0.8, 1.3))
+    ax = picture.add_axes((0.1, 0.13, 760 / 900, 360 / 460))
+    draw(ax, ground, marks + ground.star(*surface.bottom))
     return picture
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from .by_hand import line_by_hand
 from .features import polynomial_degree, valley_to_bowl
+from .first_look import ball
 from .one_slope import one_parameter, slope
 from .playback import player, race
 from .rates import learning_rate
@@ -13,8 +14,9 @@ from .surfaces import landscape
 from .two_slopes import gradient
 
 __all__ = [
-    "batch_size", "bowl", "choose_data", "gradient", "landscape", "learning_rate", "line_by_hand",
-    "momentum", "one_parameter", "player", "polynomial_degree", "race", "slope", "valley_to_bowl",
+    "ball", "batch_size", "bowl", "choose_data", "gradient", "landscape", "learning_rate",
+    "line_by_hand", "momentum", "one_parameter", "player", "polynomial_degree", "race", "slope",
+    "valley_to_bowl",
 ]  # fmt: skip
 
 
