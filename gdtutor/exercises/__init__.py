@@ -1,28 +1,48 @@
-"""Check a learner's answer to an exercise, and name the mistake if it is a known one."""
+"""Check a learner's answer to an exercise, name its mistake, and find the slip in its code."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from .._support.inputs import InputError
+from .exercise import Exercise
 from .feedback import Feedback
 from .functions import EXERCISES
 from .grading import grade
 from .guard import Outcome, guarded
 from .questions import QUESTIONS
+from .values import Question, Target
 
-__all__ = ["Feedback", "Outcome", "check", "guarded"]
+__all__ = ["Exercise", "Feedback", "Outcome", "Question", "Target", "check", "guarded"]
 
 
-def check(name: str, answer: Any) -> Feedback:
-    """Judge `answer`, a function or a value, as the answer to the exercise called `name`."""
-    names = [*EXERCISES, *QUESTIONS]
-    if not isinstance(name, str) or name not in names:
-        start = (
-            f"There is no exercise called {name!r}."
-            if isinstance(name, str)
-            else 'The name of the exercise comes first, as in gd.check("cost", my_cost).'
-        )
-        raise InputError(f"{start} The exercises are: {', '.join(names)}.")
+def check(name: str | Exercise | Question | Target, answer: Any) -> Feedback:
+    """Judge an answer, and return feedback that shows itself in a notebook.
+
+    name: the name of one of the course's exercises, or an exercise of your own.
+    answer: a function or a value, as the exercise asks.
+
+    >>> import gdtutor as gd
+    >>> gd.check("two_point_cost", 2.5).passed
+    True
+    >>> gd.check("line_predict", lambda x, theta0, theta1: theta1 * x).mistakes
+    ['intercept-ignored']
+    """
+    exercise = name if isinstance(name, Exercise | Question | Target) else _called(name)
     with np.errstate(all="ignore"):  # imitations of mistakes overflow and divide by zero
-        return grade(name, answer) if name in EXERCISES else QUESTIONS[name].grade(answer)
+        if isinstance(exercise, Exercise):
+            return replace(grade(exercise, answer), name=exercise.name)
+        return replace(exercise.grade(answer), name=exercise.name)
+
+
+def _called(name: Any) -> Exercise | Question | Target:
+    known = {**EXERCISES, **QUESTIONS}
+    if isinstance(name, str) and name in known:
+        return known[name]
+    start = (
+        f"There is no exercise called {name!r}."
+        if isinstance(name, str)
+        else 'The name of the exercise comes first, as in gd.check("cost", my_cost).'
+    )
+    raise InputError(f"{start} The exercises are: {', '.join(known)}.")

@@ -1,55 +1,67 @@
-"""Hints for a function that raises an error or returns something of the wrong kind."""
+"""What to say about the troubles that any function can have, whatever its exercise."""
 
-import re
+import numpy as np
 
-from .cases import Case
-from .guard import message_of
+from .._support.inputs import InputError
+from .feedback import Mistake
 
+MUTATES_INPUT = Mistake(
+    "mutates-input",
+    "Your function changes an array that it was given, so the caller's own values are lost.",
+    "Look for `-=`, `+=`, `/=` or an assignment to one element. Writing `b = a` makes no copy: "
+    "both names then refer to one array.",
+    "Make a new array, with `a = a - b` instead of `a -= b`, or start from `a = a.copy()`.",
+)
+NO_RETURN = Mistake(
+    "no-return",
+    "Your function returns nothing, so its caller receives `None`.",
+    "Which statement hands a value to the caller? `print` only shows it on the screen.",
+    "End the function with `return` followed by the result.",
+)
+NO_RETURN_SOMETIMES = NO_RETURN._replace(
+    finding="Your function returns a value for some inputs, but nothing for the one below.",
+    nudge="Does every branch reach a `return`?",
+)
+SHORT_RUN = Mistake(
+    "short-run",
+    "Your function is right on a longer run. The checker also tries very short runs, like this one.",
+    "Does that line divide by something that is 0 when `steps` is small?",
+    "Keep the divisor above 0, as in `max(1, steps // 10)`.",
+)
+BY_HAND = (
+    "Work this input out by hand. Then print the values along the way in your function, and find "
+    "the first that differs from your working."
+)
 NOT_FINITE = (
     "The usual causes of `nan` and `inf` are a division by zero, the root of a negative number, "
     "and numbers that grow without limit."
 )
-COUNT_FROM_ONE = (
-    "Your first step divides by zero. If t starts at 0, then 1 − 0.9ᵗ is 0: count the steps from "
-    "1, with `range(1, steps + 1)`."
-)
-ENDLESS = "Does something inside the loop change what its condition tests?"
+ENDLESS = "What should end the loop? Does something inside it bring that end nearer?"
 
-# A pattern to find in "TypeOfError: its message", and the hint. The first that matches is used.
-FOR_ERRORS = {
-    "^(Name|UnboundLocal)Error": "Check the spelling, and that the name gets a value before this "
-    "line runs. If it comes from another cell, run that cell first.",
-    "^IndexError.*out of": "Positions start at 0, so the last of m items is at position m − 1.",
-    "^RecursionError": "Check that the calls get nearer to a case in which the function just "
-    "returns.",
-    r"for \^|bitwise_xor": "Python writes a power as `**`, as in `error ** 2`. The sign `^` means "
-    "something else.",
-    "Singular matrix": "That matrix has no inverse. Print it: is it the one in the formula? "
-    "`X.T @ X` has one row and one column for each θ.",
-    "truth value of an array": "That line needs one yes or no, but comparing arrays gives one for "
-    "each entry. Compare single numbers instead.",
-    "NaN|is infinite": NOT_FINITE,
-    "^(Value|Input|LinAlg)Error.*(shape|dimension|must match|columns)": "Print the `.shape` of "
-    "each array on that line. Do they fit together?",
+FOR_ERRORS = {  # the first that fits is used
+    NameError: "Check the spelling, and that the name gets a value before this line runs. If it "
+    "comes from another cell, run that cell first.",
+    IndexError: "Print the `.shape` of what you index on that line, and the index. Positions are "
+    "whole numbers, and the last of m items is at position m − 1.",
+    RecursionError: "Check that the calls get nearer to a case in which the function just returns.",
+    np.linalg.LinAlgError: "Print the matrix on that line. Is it the one in the formula? Only a "
+    "square matrix can have an inverse, and not every one does.",
+    InputError: "Print what you pass on that line. Is it what you meant to pass?",
+    ValueError: "Print the `.shape` of each array on that line. Is it the shape that you expect?",
+    TypeError: "Print the `type` of each value on that line. Is it the type that you expect?",
 }
 
 
-def for_error(error: BaseException | None, arguments: Case) -> list[str]:
+def for_error(error: BaseException | None) -> list[str]:
     if error is None:
         return [ENDLESS]
-    report = f"{type(error).__name__}: {message_of(error)}"
-    hints = [hint for pattern, hint in FOR_ERRORS.items() if re.search(pattern, report)][:1]
-    return hints + (for_shapes(report, arguments) if "broadcast together" in report else [])
+    return [hint for kind, hint in FOR_ERRORS.items() if isinstance(error, kind)][:1]
 
 
-def for_shapes(text: str, arguments: Case) -> list[str]:
-    """`*` in place of `@` leaves an array with the shape of X, or of its transpose."""
-    if "X" not in arguments:
-        return []
-    m, n = arguments["X"][arguments.get("rows", slice(None))].shape
-    if not re.search(rf"\({m}, ?{n}\)|\({n}, ?{m}\)", text):
-        return []
-    return [
-        "Did you write `*` for a matrix product? `X * theta` multiplies entry by entry and gives "
-        "a whole table. `X @ theta` also adds up each row."
-    ]
+def borrowed(name: str) -> Mistake:
+    return Mistake(
+        "borrowed",
+        f"The result is right, but it comes from `{name}`, which is a ready-made answer. It is "
+        "good to know that function, and to use it after this exercise.",
+        f"Write the formula yourself, with NumPy or a loop. Then compare your result with `{name}`.",
+    )

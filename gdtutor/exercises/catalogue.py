@@ -1,4 +1,4 @@
-"""The mistakes that the checker knows.
+"""The mistakes that the checker knows in the exercises that have a recipe.
 
 Each entry gives an id, the exercises where it can happen, the forms it takes, and then what is
 wrong, a nudge and the fix. A form lists the fields of `Recipe` that it replaces, and two forms can
@@ -12,17 +12,18 @@ from typing import Any
 
 import numpy as np
 
-from .recipe import UNKNOWN, Recipe, finite_differences, mse, sigmoid
+from .recipe import UNKNOWN, Recipe, sigmoid
 
 
 @dataclass(frozen=True)
-class Mistake:
+class Entry:
     id: str
     where: set[str]
     forms: Sequence[dict[str, Any]]
     finding: str  # here and below, {theta0}, {theta1} and {rate} are filled in
     nudge: str
     fix: str
+    habit: bool = False  # right in other courses, so it does not count towards the limit
 
 
 COSTS = {"cost", "line_cost"}
@@ -71,12 +72,11 @@ def ways_to_broadcast(*afterwards: dict[str, Any]) -> list[dict[str, Any]]:
 
 BROADCAST = (
     "Your function subtracts every target from every prediction, which makes m × m errors instead "
-    "of m. NumPy does this without a warning when one array is flat, of shape (m,), and the other "
-    "is a column, of shape (m, 1). It is called broadcasting.",
-    "Print the `.shape` of the predictions, of `y` and of their difference. In a loop over the "
-    "samples, check too that no array has lost its `[i]`.",
-    "Keep the predictions and `y` both flat: remove the reshaping that makes a column, or undo it "
-    "with `.ravel()` before you subtract.",
+    "of m. NumPy gives no warning when it stretches one shape to fit another. This is called "
+    "broadcasting.",
+    "Print the `.shape` of the predictions, of the targets and of their difference.",
+    "Pair each prediction with its own target. Subtract two flat arrays, of shape (m,), or in a "
+    "loop over the samples, two single numbers.",
 )
 INTERCEPT = (
     "Your predictions leave out the intercept, {theta0}.",
@@ -84,29 +84,15 @@ INTERCEPT = (
     "Every prediction is {hypothesis}.",
 )
 
-MUTATES_INPUT = Mistake(
-    "mutates-input", set(), [],
-    "Your function changes an array that it was given, so the caller's own values are lost.",
-    "Look for `-=`, `+=`, `/=` or an assignment to one element. Writing `b = a` makes no copy: "
-    "both names then refer to one array.",
-    "Make a new array, with `a = a - b` instead of `a -= b`, or start from `a = a.copy()`.",
-)  # fmt: skip
-NO_RETURN = Mistake(
-    "no-return", set(), [],
-    "Your function returns nothing, so its caller receives `None`.",
-    "`print` only shows a value on the screen. Which statement hands a value to the caller?",
-    "End the function with `return` followed by the result.",
-)  # fmt: skip
-
 CATALOGUE = [
-    Mistake(
+    Entry(
         "times-m", COSTS,
         [{"average": lambda total, m: total * m}],
         "Your cost multiplies by m where it should divide. That alone makes it m² times too large.",
         "Python works through `/` and `*` from left to right. What is `1 / 2 * 3`?",
         "Python reads `1 / 2 * m` as (1/2)·m. Write `1 / (2 * m)`, with the parentheses.",
     ),
-    Mistake(
+    Entry(
         "not-averaged", COSTS | SCALED | {"logistic_gradient"},
         [{"average": lambda total, m: total, "size": RIGHT.size}],
         "Your function gives a total where the formula has an average: the division by m, the "
@@ -116,24 +102,27 @@ CATALOGUE = [
         "If every sample were listed twice, the result should stay the same. Would yours?",
         "Divide by the number of samples. Note that `np.mean` of something already summed, such "
         "as a dot product, divides only by 1.",
+        habit=True,
     ),
-    Mistake(
+    Entry(
         "factor-two", COSTS,
         [{"factor": 2}],
         "The factor ½ in your cost is missing or is cancelled out. Many books leave it out, and "
         "the best fit is the same, but this course uses J = (1/2m) Σ (h − y)².",
         "Compare the number in front of your sum with the one in that formula.",
         "Divide by 2 as well. The ½ cancels the 2 that appears when you differentiate a square.",
+        habit=True,
     ),
-    Mistake(
+    Entry(
         "factor-two", SCALED,
         [{"factor": 2}],
         "Your gradient has an extra factor of 2. That is right in books whose cost has no ½, but "
         "this course uses J = (1/2m) Σ (h − y)².",
         "Differentiate ½ (h − y)² with respect to h. What becomes of the ½?",
         "Remove the 2: the sum in the gradient is multiplied by 1/m.",
+        habit=True,
     ),
-    Mistake(
+    Entry(
         "factor-two", SCALED,
         [{"factor": 0.5}],
         "Your gradient has an extra factor of ½. In this course the cost has a ½, as in "
@@ -141,14 +130,14 @@ CATALOGUE = [
         "Differentiate ½ (h − y)² with respect to h. What becomes of the ½?",
         "Divide the sum in the gradient by `m`, not by `2 * m`.",
     ),
-    Mistake(
+    Entry(
         "divided-by-features", (COSTS | SCALED) - LINES,
         [{"size": columns}, {"size": lambda X: columns(X) - 1}],
         "Your m counts columns of X. It should count the samples, which are the rows.",
         "Print your m and `X.shape`. Which of the two numbers in the shape counts the samples?",
         "Count the rows that you sum over, with `len(...)` or `.shape[0]`.",
     ),
-    Mistake(
+    Entry(
         "divided-by-features", LINES,
         [{"size": columns, "average": RIGHT.average, "rate": RIGHT.rate}],
         "Where the formula divides by m, the number of samples, your function divides by 2, "
@@ -156,14 +145,14 @@ CATALOGUE = [
         "Print what you divide by. Does it change when `x` gets longer?",
         "Use `m = len(x)`, and divide by it.",
     ),
-    Mistake(
+    Entry(
         "batch-divided-by-m", {"batch_gradient"},
         [{"counted": lambda X, batch: X, "size": RIGHT.size}],
         "Your function sums over the batch, but divides by the size of the whole data set.",
         "An average divides by the number of terms in its sum. How many terms has yours?",
         "Divide by `len(rows)`.",
     ),
-    Mistake(
+    Entry(
         "not-squared", COSTS,
         [{"penalty": penalty} for penalty in (np.positive, np.negative, np.abs)]
         + [{"penalty": np.positive, "total": lambda errors: abs(errors.sum())}],
@@ -172,7 +161,7 @@ CATALOGUE = [
         "Square each error before you add them up: `np.sum(errors ** 2)`. It takes two stars: "
         "`* 2` only doubles.",
     ),
-    Mistake(
+    Entry(
         "not-squared", COSTS,
         [{"penalty": np.positive, "total": np.linalg.norm}],
         "Your cost uses the square root of the sum of the squared errors, which undoes the "
@@ -180,7 +169,7 @@ CATALOGUE = [
         "For errors of 3 and 4 the sum of squares is 25. What does your code make of them?",
         "Use the sum of squares itself: `np.sum(errors ** 2)`.",
     ),
-    Mistake(
+    Entry(
         "sum-then-square", COSTS,
         [{"penalty": penalty, "total": lambda errors: errors.sum() ** 2}
          for penalty in (np.positive, np.abs)]
@@ -190,14 +179,14 @@ CATALOGUE = [
         "Is (1 + 2)² the same as 1² + 2²?",
         "Put the square inside the sum: `np.sum(errors ** 2)`.",
     ),
-    Mistake(
+    Entry(
         "not-summed", COSTS,
         [{"total": lambda penalties: penalties}],
         "Your cost is a whole array of terms. It should be one number for all the samples.",
         "Which part of your code does the work of the Σ in the formula?",
         "Add the terms up with `np.sum`.",
     ),
-    Mistake(
+    Entry(
         "norm-of-predictions", COSTS,
         [{"subtract": lambda h, y: np.linalg.norm(h) - y}],
         "Your function collapses all the predictions into one number, their norm, and compares "
@@ -205,7 +194,7 @@ CATALOGUE = [
         "Each sample has a prediction of its own. Print what you compare `y` with.",
         "Subtract first, `errors = predictions - y`, and then square and add up the errors.",
     ),
-    Mistake(
+    Entry(
         "broadcast", COSTS,
         ways_to_broadcast(
             {},
@@ -218,7 +207,7 @@ CATALOGUE = [
         ),
         *BROADCAST,
     ),
-    Mistake(
+    Entry(
         "broadcast", GRADIENTS,
         ways_to_broadcast(
             {},
@@ -230,7 +219,7 @@ CATALOGUE = [
            for reduce in (np.sum, np.mean) for axis in (0, 1)],
         *BROADCAST,
     ),
-    Mistake(
+    Entry(
         "sign-flipped", (GRADIENTS - UPDATES) | {"logistic_gradient"},
         [{"sign": -1}],
         "Your gradient has the wrong sign.",
@@ -238,32 +227,32 @@ CATALOGUE = [
         "that slope have?",
         "The error is the prediction minus the target, h − y. Look for y − h or a stray minus.",
     ),
-    Mistake(
+    Entry(
         "sign-flipped", UPDATES,
         [{"sign": -1}],
         "Your update has the wrong sign: it adds the gradient where it should subtract it.",
         "The gradient points uphill. Check two signs: the one in the error, and the one before α.",
         "Take the error as h − y and subtract the move. (Taking y − h and adding is just as good.)",
     ),
-    Mistake(
+    Entry(
         "feature-factor-missing", GRADIENTS,
         [{"weigh": lambda X, errors: np.full(columns(X), errors.sum())}],
         "Your gradient uses the errors alone for every parameter. That is right only for {theta0}.",
         "If {theta1} goes up by 1, by how much does each prediction go up?",
         "Multiply each error by {feature} before you add up: {weighted}.",
     ),
-    Mistake(
+    Entry(
         "intercept-ignored", COSTS | GRADIENTS | {"predict", "line_predict"},
         [{"hypothesis": lambda X, theta: X[:, 1:] @ theta[1:]}],
         *INTERCEPT,
     ),
-    Mistake(
+    Entry(
         "intercept-ignored", {"gradient", "batch_gradient"},
         [{"hypothesis": lambda X, theta: X[:, 1:] @ theta[1:],
           "weigh": lambda X, errors: X[:, 1:].T @ errors}],
         *INTERCEPT,
     ),
-    Mistake(
+    Entry(
         "sequential-update", STEPS | DESCENTS,
         [{"turns": lambda n: list(range(n))},
          {"turns": lambda n: list(range(n))[::-1]},
@@ -274,7 +263,7 @@ CATALOGUE = [
         "When you work out the second slope, which of the parameters have already moved?",
         "Work out all the slopes first, and only then change the parameters.{aliasing}",
     ),
-    Mistake(
+    Entry(
         "intercept-updated-twice", STEPS | DESCENTS,
         [{"intercept_again": lambda old, measure: old},
          {"intercept_again": lambda old, measure: measure()},
@@ -283,7 +272,7 @@ CATALOGUE = [
         "Find every line that changes {theta0}, alone or with the other parameters.",
         "Remove the extra update: each parameter moves once in a step.",
     ),
-    Mistake(
+    Entry(
         "alpha-ignored", UPDATES,
         [{"rate": UNKNOWN}],
         "Your result does not depend on `alpha`: the function behaves as if the learning rate "
@@ -291,14 +280,14 @@ CATALOGUE = [
         "Follow `alpha` through your code. Is it ever used? Is it overwritten?",
         "Multiply the move by the `alpha` that is passed in.",
     ),
-    Mistake(
+    Entry(
         "accumulator-not-reset", LOOPS,
         [{"leftover": lambda m: 1}, {"leftover": lambda m: 1 / m}],
         "From the second step on, your gradient contains leftovers from earlier steps.",
         "What does your running total hold when the second step begins?",
         "Set the total to zero inside the loop, at the start of every step.",
     ),
-    Mistake(
+    Entry(
         "stale-gradient", LOOPS,
         [{"evaluate_at": lambda start, theta: start}],
         "Every step uses the gradient at the starting point, although the parameters have moved.",
@@ -306,14 +295,14 @@ CATALOGUE = [
         "Work out the predictions, the errors and the gradient inside the loop, from the current "
         "parameters.",
     ),
-    Mistake(
+    Entry(
         "wrong-step-count", LOOPS,
         [{"steps": lambda steps: 1}],
         "Your result is that of one step, however many steps are asked for.",
         "Is `return` inside the loop? Does each step start where the last one ended?",
         "Carry the parameters from one step to the next, and return only after the loop.",
     ),
-    Mistake(
+    Entry(
         "wrong-step-count", LOOPS,
         [{"steps": lambda steps: steps - 1}],
         "Your result is one step short.",
@@ -321,23 +310,29 @@ CATALOGUE = [
         "its first pass moves the parameters.",
         "Loop over `range(steps)` or `range(1, steps + 1)`, and return the latest parameters.",
     ),
-    Mistake(
+    Entry(
         "wrong-step-count", LOOPS,
         [{"steps": lambda steps: steps + 1}],
         "Your function takes one step too many.",
         "Count how often the parameters change when `steps` is 1.",
         "Loop over `range(steps)`. A `while` loop that counts from 0 needs `<`, not `<=`.",
     ),
-    Mistake(
+    Entry(
         "wrong-step-count", LOOPS,
         [{"steps": UNKNOWN, "evaluate_at": RIGHT.evaluate_at}],
         "Your result is where descent gets to after a different number of steps from the one "
         "asked for.",
-        "What ends your loop? A `while` with two conditions joined by `|` or `or` goes on until "
-        "both are false.",
+        "What ends your loop? Count its passes when `steps` is 2.",
         "Take exactly `steps` steps: `for _ in range(steps):`.",
     ),
-    Mistake(
+    Entry(
+        "wrong-step-count", STEPS,
+        [{"steps": UNKNOWN}],
+        "Your result is where descent gets to after several steps. This exercise asks for one.",
+        "How many times does your function move each parameter?",
+        "Work out the slopes once, move once, and return the new parameters.",
+    ),
+    Entry(
         "velocity-reset", {"momentum"},
         [{"blend": lambda beta, velocity, g: g}],
         "Your steps remember nothing of earlier ones, so `beta` has no effect.",
@@ -345,7 +340,7 @@ CATALOGUE = [
         "Set v to zero once, before the loop. Inside the loop, write `v = beta * v + g`, and "
         "move θ by `alpha * v`.",
     ),
-    Mistake(
+    Entry(
         "velocity-averaged", {"momentum"},
         [{"blend": lambda beta, velocity, g: beta * velocity + (1 - beta) * g}],
         "Your steps are scaled by 1 − β, as with `v = beta * v + (1 - beta) * g`. That is a valid "
@@ -353,15 +348,16 @@ CATALOGUE = [
         "the whole gradient.",
         "What should v be after the first step?",
         "Write `v = beta * v + g`.",
+        habit=True,
     ),
-    Mistake(
+    Entry(
         "moved-before-velocity", {"momentum"},
         [{"moves_late": True, "blend": RIGHT.blend, "evaluate_at": RIGHT.evaluate_at}],
         "Your θ moves by the old velocity, before the new gradient has been added to it.",
         "How far does your first step go?",
         "Update v first, and then θ, on separate lines.",
     ),
-    Mistake(
+    Entry(
         "averages-overwritten", {"adam"},
         [{"keeps_corrected": True, "corrects": RIGHT.corrects}],
         "Your Adam carries the corrected averages into the next step, where they are corrected "
@@ -370,7 +366,7 @@ CATALOGUE = [
         "Give the corrected values names of their own, such as `v_hat` and `s_hat`, and use them "
         "for the move only.",
     ),
-    Mistake(
+    Entry(
         "no-bias-correction", {"adam"},
         [{"corrects": which} for which in [(False, False), (True, False), (False, True)]],
         "Your Adam leaves one or both of its running averages without the bias correction. They "
@@ -379,7 +375,14 @@ CATALOGUE = [
         "At step t = 1, 2, …, divide the average of g by 1 − 0.9ᵗ and that of g² by 1 − 0.999ᵗ. "
         "Use the results for the move only, and keep the uncorrected averages for the next step.",
     ),
-    Mistake(
+    Entry(
+        "power-missing", {"adam"},
+        [{"power": lambda t: 1, "corrects": RIGHT.corrects}],
+        "Your bias correction is the same at every step. It is right for the first step only.",
+        "After many steps the averages need no correction. What should you divide by then?",
+        "At step t = 1, 2, …, divide by `1 - 0.9**t` and by `1 - 0.999**t`.",
+    ),
+    Entry(
         "wrong-axis", {"standardize"},
         [form for way in (whole_table, each_row, each_row_flat) for form in
          ({"mean_along": way, "spread_along": way}, {"mean_along": way}, {"spread_along": way})]
@@ -389,14 +392,14 @@ CATALOGUE = [
         "Print your mean and your spread. Is there one of each for every column?",
         "Use `X_train.mean(axis=0)` and `X_train.std(axis=0)`.",
     ),
-    Mistake(
+    Entry(
         "variance-not-std", {"standardize"},
         [{"spread_power": 2}],
         "Your function divides by the variance, not by the standard deviation.",
         "If a feature is in metres, what are the units of its variance?",
         "Divide by the square root of the variance, which is what `.std` gives.",
     ),
-    Mistake(
+    Entry(
         "own-statistics", {"standardize"},
         [{"mean_of": new_rows, "spread_of": new_rows}, {"mean_of": new_rows},
          {"spread_of": new_rows}],
@@ -405,100 +408,34 @@ CATALOGUE = [
         "Should a new row's scaled values depend on which other rows arrive with it?",
         "Take both the mean and the standard deviation from `X_train`, and apply them to `X_new`.",
     ),
-    Mistake(
+    Entry(
         "returns-input", {"standardize"},
         [{"scale": lambda X, mean, spread: X}],
         "Your function returns `X_new` just as it arrived.",
         "Which name holds the scaled table? Which name comes after `return`?",
         "Return the scaled table: `(X_new - mean) / std`.",
     ),
-    Mistake(
-        "intercept-not-converted", {"to_raw"},
-        [{"instead": lambda theta, mean, std: np.append(theta[0], theta[1:] / std)}],
-        "Your slopes are right, but your intercept is still that of the scaled features.",
-        "The scaled θ₀ is the prediction when every feature is at its mean. Where is the raw one?",
-        "Subtract each raw slope times its feature's mean: `theta[0] - slopes @ mean`.",
+    Entry(
+        "batch-ignored", {"batch_gradient"},
+        [{"batch": lambda rows: slice(None), "counted": RIGHT.counted}],
+        "Your result is the gradient on all the samples, whichever `rows` are asked for.",
+        "Which samples should the sum run over?",
+        "Work with `X[rows]` and `y[rows]` throughout.",
     ),
-    Mistake(
-        "intercept-from-scaled", {"to_raw"},
-        [{"instead": lambda theta, mean, std:
-          np.append(theta[0] - theta[1:] @ mean, theta[1:] / std)}],
-        "Your slopes are right, but your intercept is worked out from the scaled slopes.",
-        "Multiply out θ₁ (x − mean) / std. Which part has no x in it?",
-        "Convert first, `slopes = theta[1:] / std`, and then take `theta[0] - slopes @ mean`.",
-    ),
-    Mistake(
-        "unexplained-share", {"r_squared"},
-        [{"instead": lambda y, predictions: mse(y, predictions) / y.var()}],
-        "Your result is the share of the variation that the model leaves unexplained. R² is the "
-        "share that it explains.",
-        "What should perfect predictions score? What do they score in your function?",
-        "Subtract your ratio from 1.",
-    ),
-    Mistake(
-        "root-missing", {"rmse"},
-        [{"instead": mse}, {"instead": lambda y, predictions: mse(y, predictions) / 2}],
-        "Your function takes no square root, so its result is in the units of y squared.",
-        "If every prediction is off by 3, the RMSE is 3. What is yours?",
-        "Take `np.sqrt` of the mean squared error, with no ½. Python reads `a ** 1/2` as a¹ / 2.",
-    ),
-    Mistake(
-        "half-kept", {"rmse"},
-        [{"instead": lambda y, predictions: (mse(y, predictions) / 2) ** 0.5}],
-        "Your mean squared error is halved before the root. The cost J has that ½, but the RMSE "
-        "does not.",
-        "If every prediction is off by 3, the RMSE is 3. What is yours?",
-        "Divide the sum of the squared errors by `m`, not by `2 * m`.",
-    ),
-    Mistake(
-        "slopes-doubled", {"finite_differences"},
-        [{"instead": lambda f, theta: 2 * finite_differences(f, theta)}],
-        "Your slopes are twice as large as they should be.",
-        "How far apart are θ − h and θ + h?",
-        "Divide the difference between the two heights by `(2 * h)`.",
-    ),
-    Mistake(
+    Entry(
         "sigmoid-missing", {"logistic_gradient"},
         [{"logistic_error": lambda z, y: z - y}],
         "Your predictions never pass through the sigmoid, as in linear regression.",
         "A prediction here is a probability. Can `X @ theta` be less than 0, or more than 1?",
         "Predict with `1 / (1 + np.exp(-X @ theta))`.",
     ),
-    Mistake(
+    Entry(
         "sigmoid-of-error", {"logistic_gradient"},
         [{"logistic_error": lambda z, y: sigmoid(z - y)}],
         "Your function subtracts y inside the sigmoid, and not after it.",
         "An error is a probability minus a label. Can your errors ever be negative?",
         "Close the parenthesis sooner: `sigmoid(X @ theta) - y`.",
     ),
-]  # fmt: skip
-
-
-def only(samples: slice) -> dict[str, Any]:
-    return {
-        "total": lambda penalties: penalties[samples].sum(),
-        "weigh": lambda X, errors: X[samples].T @ errors[samples],
-    }
-
-
-# Where, a form and a hint. A wrong index can take any form, so these have no id and accuse no one.
-LIKENESSES = [
-    (COSTS | SCALED, only(slice(1, None)),
-     "This is what you get if the first sample is left out. Positions start at 0, so a loop over "
-     "the samples needs `range(m)`, not `range(1, m)`."),
-    (COSTS | SCALED, only(slice(-1)),
-     "This is what you get if the last sample is left out. `range(m)` already stops at m − 1."),
-    (COSTS | SCALED, only(slice(1)),
-     "This is what you get from the first sample alone. Is `return` inside the loop over the "
-     "samples?"),
-    (COSTS | SCALED, only(slice(-1, None)),
-     "This is what you get from the last sample alone. Does your loop add to its total with `+=`, "
-     "or replace it with `=`? Is that line inside the loop, and the one that sets it to 0 above?"),
-    (SCALED, {"weigh": lambda X, errors: (X.T @ errors)[::-1]},
-     "This is what you get with the slopes in reverse order. The one for {theta0} comes first."),
-    ({"standardize"}, {"scale": lambda X, mean, spread: X - mean / spread},
-     "This is what you get from `X_new - mean / std`. Python divides before it subtracts, so the "
-     "subtraction needs parentheses."),
 ]  # fmt: skip
 
 LINE_WORDS = {

@@ -7,8 +7,9 @@ import numpy as np
 from .._support.inputs import Array
 from .._support.words import count, listed, number, subscript
 from .cases import Case, Surface
-from .functions import GRADIENT, PAIR, SLOPES, THETA, Exercise
-from .trials import has_shape_of
+from .exercise import Exercise
+from .functions import GRADIENT, PAIR, SLOPES, THETA
+from .results import has_shape_of
 
 Rows = list[tuple[str, str]]
 
@@ -17,9 +18,15 @@ def show(value: Any, digits: int = 5) -> str:
     """A number or nested lists of them, written as Python."""
     if isinstance(value, Surface):
         return value.formula
-    if isinstance(value, list) or np.ndim(value):
-        items = [show(item, digits) for item in value[:8]] + ["…"] * (len(value) > 8)
+    if isinstance(value, list | tuple) or isinstance(value, np.ndarray) and value.ndim:
+        items = [show(item, digits) for item in value[:8]]
+        if len(value) > 8:
+            items.append("…")
         return f"[{', '.join(items)}]"
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.item()
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return getattr(value, "__name__", repr(value))
     return number(0 if abs(value) < 1e-12 else value, digits).replace(",", "")
 
 
@@ -31,7 +38,14 @@ def describe(value: Any, numbers: Array | None) -> str:
         return "text" if isinstance(value, str) else f"a value of type `{type(value).__name__}`"
     if numbers.size == 1:
         return "one number"
-    return count(numbers.size, "number") + f" in the shape {numbers.shape}" * (numbers.ndim > 1)
+    if numbers.ndim == 1:
+        return count(numbers.size, "number")
+    return f"{count(numbers.size, 'number')} in the shape {numbers.shape}"
+
+
+def wanted(exercise: Exercise, case: Case) -> str:
+    """What kind of thing a function should return."""
+    return exercise.returns or describe(None, exercise.result(case))
 
 
 def given(exercise: Exercise, case: Case) -> Rows:
@@ -56,7 +70,7 @@ def compared(exercise: Exercise, case: Case, actual: Array | None, label: str = 
 
 
 def _component(exercise: Exercise, index: list[int]) -> str:
-    name = f"theta{index[0]}" if exercise.one_feature else f"θ{subscript(index[0])}"
+    name = f"theta{index[0]}" if "x" in exercise.parameters else f"θ{subscript(index[0])}"
     if exercise.returns in (THETA, PAIR):
         return name
     if exercise.returns in (GRADIENT, SLOPES):

@@ -7,8 +7,9 @@ import numpy as np
 
 from .._support.inputs import Array, InputError
 from .attempts import has_blank
-from .guard import guarded
-from .trials import as_floats, signature_of
+from .guard import CALLS_COUNTED, WORK_LIMIT, guarded
+from .results import as_floats
+from .trials import signature_of
 
 FORMS = "step(X, y, theta, alpha) or, with one feature, step(x, y, theta0, theta1, alpha)"
 
@@ -50,7 +51,12 @@ class Follower:
         path = [start]
         if self.stuck:
             return np.array(path), self.stuck
-        outcome = guarded(self._walk, path, alpha, steps)
+        # The first step shows how much work the others may need, whatever the size of the data.
+        allowance = WORK_LIMIT + 20 * self.X.size * self.X.shape[1]
+        outcome = guarded(self._walk, path, alpha, min(steps, 1), work=allowance)
+        if not (outcome.problem or outcome.value):
+            allowance += 3 * steps * (outcome.work + CALLS_COUNTED)
+            outcome = guarded(self._walk, path, alpha, steps - 1, work=allowance)
         if outcome.problem and outcome.error is None:
             self.stuck = outcome.problem
         return np.array(path), (outcome.problem or outcome.value).replace("`", "")

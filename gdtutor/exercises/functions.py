@@ -1,58 +1,19 @@
-"""The exercises whose answer is a function."""
+"""The course's exercises whose answer is a function."""
 
-from collections.abc import Callable, Sequence
-from copy import deepcopy
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 
+import gdtutor as gd
+
 from .._support.inputs import Array
 from . import cases, recipe
-from .cases import LINES, TABLES, Case, with_settings
+from .cases import BATCHES, FAINT_RUN, LABELLED, SCORED, TABLES, as_line
+from .diagnosis import RecipeExercise
+from .exercise import Exercise
+from .feedback import Mistake
 from .recipe import EndOf, Recipe
 
-
-@dataclass(frozen=True)
-class Exercise:
-    signature: str
-    formula: Callable[..., Any]  # takes a Recipe, then the arguments by name
-    cases: Sequence[Case]
-    returns: str  # completes "It should return …"
-    tolerance: float = 1e-5  # relative to the largest component; float32 must pass
-    recipes: Sequence[Recipe] = (Recipe(),)  # every convention that counts as right
-
-    @property
-    def parameters(self) -> list[str]:
-        return self.signature.split(", ")
-
-    @property
-    def one_feature(self) -> bool:
-        return "x" in self.parameters
-
-    def arguments(self, case: Case) -> Case:
-        """Fresh copies of what the learner's function receives."""
-        if self.one_feature:
-            theta0, theta1 = case["theta"].tolist()
-            case = case | {"x": case["X"][:, 1], "theta0": theta0, "theta1": theta1}
-        return {name: deepcopy(case[name]) for name in self.parameters}
-
-    def inputs(self, case: Case) -> Case:
-        """What the formula receives: it sees a line as a table with two columns."""
-        as_table = {"x": "X", "theta0": "theta", "theta1": "theta"}
-        names = [as_table.get(name, name) for name in self.parameters]
-        return {name: case[name] for name in names}
-
-    def result(self, case: Case, recipe: Recipe | None = None) -> Array:
-        return np.asarray(self.formula(recipe or self.recipes[0], **self.inputs(case)))
-
-
-def plain(reference: Callable[..., Any]) -> Callable[..., Any]:
-    """A formula with no parts to exchange: a mistake replaces the whole of it."""
-    return lambda recipe, **arguments: (recipe.instead or reference)(**arguments)
-
-
-RUNS, LINE_RUNS = with_settings(TABLES), with_settings(LINES)
 PREDICTIONS = "one prediction for each sample"
 COST = "one number, the cost"
 GRADIENT = "the gradient, with one number for each θ"
@@ -60,47 +21,139 @@ THETA = "θ, with one number for each column of X"
 SLOPES = "two numbers, the slopes of the cost for `theta0` and for `theta1`"
 PAIR = "two numbers, the new `theta0` and `theta1`"
 
-EXERCISES = {
-    "line_predict": Exercise("x, theta0, theta1", recipe.predict, LINES, PREDICTIONS),
-    "line_cost": Exercise("x, y, theta0, theta1", recipe.cost, LINES, COST),
-    "line_gradient": Exercise("x, y, theta0, theta1", recipe.gradient, LINES, SLOPES),
-    "line_step": Exercise("x, y, theta0, theta1, alpha", recipe.step, LINE_RUNS[1:], PAIR),
-    "line_descend": Exercise("x, y, alpha, steps", EndOf(recipe.path), LINE_RUNS, PAIR),
-    "predict": Exercise("X, theta", recipe.predict, TABLES, PREDICTIONS),
-    "cost": Exercise("X, y, theta", recipe.cost, TABLES, COST),
-    "gradient": Exercise("X, y, theta", recipe.gradient, TABLES, GRADIENT),
-    "step": Exercise("X, y, theta, alpha", recipe.step, RUNS[1:], THETA),
-    "descend": Exercise("X, y, alpha, steps", EndOf(recipe.path), RUNS, THETA),
-    "standardize": Exercise(
-        "X_train, X_new", recipe.standardize, cases.UNSCALED,
-        "a table with the same shape as `X_new`", recipes=(Recipe(), Recipe(ddof=1)),
+RUNS = [*cases.RUNS, FAINT_RUN]
+LINES, LINE_RUNS = [as_line(table) for table in TABLES], [as_line(run) for run in RUNS]
+DESCENT = EndOf(recipe.path)
+DESCENDERS = [gd.descend, gd.minimize]
+
+
+def to_raw(theta: Array, mean: Array, std: Array) -> Array:
+    slopes = theta[1:] / std
+    return np.append(theta[0] - slopes @ mean, slopes)
+
+
+def normal_equation(X: Array, y: Array) -> Array:
+    return np.linalg.solve(X.T @ X, X.T @ y)
+
+
+def mse(y: Array, predictions: Array) -> float:
+    return float(np.mean((predictions - y) ** 2))
+
+
+def r_squared(y: Array, predictions: Array) -> float:
+    return 1 - mse(y, predictions) / y.var()
+
+
+def rmse(y: Array, predictions: Array) -> float:
+    return mse(y, predictions) ** 0.5
+
+
+def finite_differences(f: Callable[[Array], float], theta: Array) -> Array:
+    return np.array([(f(theta + h) - f(theta - h)) / 2e-5 for h in 1e-5 * np.eye(len(theta))])
+
+
+def best_start(f: Callable[[Array], float], ends: list[Array]) -> Array:
+    return min(ends, key=f)
+
+
+ROOT_MISSING = Mistake(
+    "root-missing",
+    "Your function takes no square root, so its result is in the units of y squared.",
+    "If every prediction is off by 3, the RMSE is 3. What is yours?",
+    "Take `np.sqrt` of the mean squared error, with no ½. Python reads `a ** 1/2` as a¹ / 2.",
+)
+
+_ALL = [
+    RecipeExercise("line_predict", "x, theta0, theta1", recipe.predict, LINES,
+                   returns=PREDICTIONS, borrowed=[gd.predict]),
+    RecipeExercise("line_cost", "x, y, theta0, theta1", recipe.cost, LINES,
+                   returns=COST, borrowed=[gd.cost]),
+    RecipeExercise("line_gradient", "x, y, theta0, theta1", recipe.gradient, LINES,
+                   returns=SLOPES, borrowed=[gd.gradient]),
+    RecipeExercise("line_step", "x, y, theta0, theta1, alpha", DESCENT, LINE_RUNS[1:],
+                   returns=PAIR, borrowed=DESCENDERS),
+    RecipeExercise("line_descend", "x, y, alpha, steps", DESCENT, LINE_RUNS,
+                   returns=PAIR, borrowed=DESCENDERS),
+    RecipeExercise("predict", "X, theta", recipe.predict, TABLES,
+                   returns=PREDICTIONS, borrowed=[gd.predict]),
+    RecipeExercise("cost", "X, y, theta", recipe.cost, TABLES,
+                   returns=COST, borrowed=[gd.cost]),
+    RecipeExercise("gradient", "X, y, theta", recipe.gradient, TABLES,
+                   returns=GRADIENT, borrowed=[gd.gradient]),
+    RecipeExercise("step", "X, y, theta, alpha", DESCENT, RUNS[1:],
+                   returns=THETA, borrowed=DESCENDERS),
+    RecipeExercise("descend", "X, y, alpha, steps", DESCENT, RUNS,
+                   returns=THETA, borrowed=DESCENDERS),
+    RecipeExercise("standardize", "X_train, X_new", recipe.standardize, cases.UNSCALED,
+                   recipes=[Recipe(), Recipe(ddof=1)],
+                   returns="a table with the same shape as `X_new`", borrowed=[gd.scaler]),
+    RecipeExercise("batch_gradient", "X, y, theta, rows", recipe.gradient, BATCHES,
+                   returns=GRADIENT),
+    RecipeExercise("momentum", "X, y, alpha, beta, steps", EndOf(recipe.momentum_path), RUNS,
+                   returns=THETA, borrowed=DESCENDERS),
+    RecipeExercise("adam", "X, y, alpha, steps", EndOf(recipe.adam_path), cases.RUNS,
+                   returns=THETA, borrowed=DESCENDERS, tolerance=5e-5),
+    RecipeExercise("logistic_gradient", "X, y, theta", recipe.logistic_gradient, LABELLED,
+                   returns=GRADIENT),
+    Exercise(
+        to_raw, cases.SCALED_THETAS, returns="θ for the raw features, with the intercept first",
+        mistakes={
+            lambda theta, mean, std: [theta[0], *theta[1:] / std]: Mistake(
+                "intercept-not-converted",
+                "Your slopes are right, but your intercept is still that of the scaled features.",
+                "The scaled θ₀ is the prediction when every feature is at its mean. Where is the "
+                "raw one?",
+                "Subtract each raw slope times its feature's mean: `theta[0] - slopes @ mean`.",
+            ),
+            lambda theta, mean, std: [theta[0] - theta[1:] @ mean, *theta[1:] / std]: Mistake(
+                "intercept-from-scaled",
+                "Your slopes are right, but your intercept is worked out from the scaled slopes.",
+                "Multiply out θ₁ (x − mean) / std. Which part has no x in it?",
+                "Convert first, `slopes = theta[1:] / std`, and then take "
+                "`theta[0] - slopes @ mean`.",
+            ),
+        },
     ),
-    "batch_gradient": Exercise("X, y, theta, rows", recipe.gradient, cases.BATCHES, GRADIENT),
-    "momentum": Exercise("X, y, alpha, beta, steps", EndOf(recipe.momentum_path), RUNS, THETA),
-    "adam": Exercise("X, y, alpha, steps", EndOf(recipe.adam_path), RUNS, THETA, tolerance=5e-5),
-    "logistic_gradient": Exercise(
-        "X, y, theta", recipe.logistic_gradient, cases.LABELLED, GRADIENT
+    Exercise(normal_equation, TABLES, returns=THETA, borrowed=[gd.least_squares, gd.fit]),
+    Exercise(
+        r_squared, SCORED, returns="one number, R²", borrowed=[gd.r_squared],
+        mistakes={
+            lambda y, predictions: 1 - r_squared(y, predictions): Mistake(
+                "unexplained-share",
+                "Your result is the share of the variation that the model leaves unexplained. R² "
+                "is the share that it explains.",
+                "What should perfect predictions score? What do they score in your function?",
+                "Subtract your ratio from 1.",
+            ),
+        },
     ),
-    "to_raw": Exercise(
-        "theta, mean, std", plain(recipe.to_raw), cases.SCALED_THETAS,
-        "θ for the raw features, with the intercept first",
+    Exercise(
+        rmse, SCORED, returns="one number, the root of the mean squared error", borrowed=[gd.rmse],
+        mistakes={
+            mse: ROOT_MISSING,
+            lambda y, predictions: mse(y, predictions) / 2: ROOT_MISSING,
+            lambda y, predictions: (mse(y, predictions) / 2) ** 0.5: Mistake(
+                "half-kept",
+                "Your mean squared error is halved before the root. The cost J has that ½, but "
+                "the RMSE does not.",
+                "If every prediction is off by 3, the RMSE is 3. What is yours?",
+                "Divide the sum of the squared errors by `m`, not by `2 * m`.",
+            ),
+        },
     ),
-    "normal_equation": Exercise(
-        "X, y", plain(lambda X, y: np.linalg.solve(X.T @ X, X.T @ y)), TABLES, THETA
+    Exercise(
+        finite_differences, cases.SLOPES, returns=GRADIENT, tolerance=0.01,
+        borrowed=[gd.finite_differences],
+        mistakes={
+            lambda f, theta: 2 * finite_differences(f, theta): Mistake(
+                "slopes-doubled",
+                "Your slopes are twice as large as they should be.",
+                "How far apart are the two points whose heights you compare?",
+                "Between θ − h and θ + h, divide the difference in height by `(2 * h)`.",
+            ),
+        },
     ),
-    "r_squared": Exercise(
-        "y, predictions", plain(lambda y, predictions: 1 - recipe.mse(y, predictions) / y.var()),
-        cases.SCORED, "one number, R²",
-    ),
-    "rmse": Exercise(
-        "y, predictions", plain(lambda y, predictions: recipe.mse(y, predictions) ** 0.5),
-        cases.SCORED, "one number, the root of the mean squared error",
-    ),
-    "finite_differences": Exercise(
-        "f, theta", plain(recipe.finite_differences), cases.SLOPES, GRADIENT, tolerance=0.01
-    ),
-    "best_start": Exercise(
-        "f, ends", plain(lambda f, ends: min(ends, key=f)), cases.ENDS,
-        "the point in `ends` at which `f` is lowest",
-    ),
-}  # fmt: skip
+    Exercise(best_start, cases.ENDS, returns="the point in `ends` at which `f` is lowest"),
+]  # fmt: skip
+
+EXERCISES = {exercise.name: exercise for exercise in _ALL}

@@ -1,6 +1,9 @@
-"""Run a learner's code so that it cannot hang the kernel, flood it or spill a traceback."""
+"""Run a learner's code so that it cannot hang the kernel, flood it or spill a traceback.
 
-import ctypes
+The limit is a count of work and not a time, so the verdict is the same on every machine. Each line
+of the learner's own is one unit, and so is each of the first few calls that it makes to a library.
+"""
+
 import re
 import sys
 import threading
@@ -9,105 +12,150 @@ import traceback
 import warnings
 from collections import deque
 from collections.abc import Callable
-from contextlib import nullcontext, redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
+from itertools import takewhile
+from types import FrameType
 from typing import Any
 
 import numpy as np
 
-from .source import enclosing_loops, is_learners, learners_places, quote, text_at
+from .source import Place, enclosing_loops, is_learners, learners_places, quote, text_at
 
-TIME_LIMIT = 1.5  # seconds
-ONE_AT_A_TIME = threading.Lock()  # sys.stdout and the warning filters belong to every thread
+WORK_LIMIT = 200_000
+CALLS_COUNTED = 20  # for each line, so that drawing a plot does not look like an endless loop
+TIME_LIMIT = 60.0  # seconds, for an endless loop that mostly sleeps or draws
+ONE_AT_A_TIME = threading.RLock()  # sys.stdout and the warning filters belong to every thread
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """Either `value`, or else a `problem`: a plain sentence that points at the learner's line."""
+    """Either `value`, or else a `problem`: a sentence that points at the learner's line."""
 
     value: Any = None
     problem: str | None = None
     error: BaseException | None = None  # what was raised, if that is the problem
     printed: str = ""  # the end of what it printed
+    work: int = 0
 
 
-def guarded(function: Callable[..., Any], *arguments: Any, seconds: float = TIME_LIMIT) -> Outcome:
-    """Call `function(*arguments)` in silence, and stop it if it takes more than `seconds`."""
-    worker = _Worker(lambda: function(*arguments))
-    nested = isinstance(threading.current_thread(), _Worker)
+def guarded(
+    function: Callable[..., Any],
+    *arguments: Any,
+    work: int = WORK_LIMIT,
+    seconds: float = TIME_LIMIT,
+) -> Outcome:
+    """Call `function(*arguments)` in silence, and stop it after so much `work` or so many `seconds`.
+
+    It is stopped only between the learner's own lines, never inside a library or an import.
+
+    >>> from gdtutor.exercises import guarded
+    >>> guarded(divmod, 7, 2).value
+    (3, 1)
+    >>> guarded(int, None).problem[:32]
+    'Your code stopped with TypeError'
+    """
+    meter, value, error = _Meter(work, seconds), None, None
     with (
-        nullcontext() if nested else ONE_AT_A_TIME,
+        ONE_AT_A_TIME,
         warnings.catch_warnings(action="ignore"),
-        redirect_stdout(_Diversion(sys.stdout, worker)) as output,
-        redirect_stderr(_Diversion(sys.stderr, worker)),
+        np.errstate(all="ignore"),
+        redirect_stdout(_Diversion(sys.stdout)) as output,
+        redirect_stderr(_Diversion(sys.stderr)),
     ):
+        tracer = sys.gettrace()  # a debugger's, perhaps
         try:
-            worker.start()
-            worker.join(seconds)
-            if worker.is_alive():
-                return Outcome(problem=_describe_endless(worker))
+            sys.settrace(meter.on_call)
+            value = function(*arguments)
+        except KeyboardInterrupt:
+            raise
+        except BaseException as raised:
+            error = raised
         finally:
-            worker.stop()
-    if worker.error is not None:
-        return Outcome(problem=_describe_error(worker.error), error=worker.error)
-    return Outcome(worker.value, printed="".join(output.kept))
+            meter.running = False
+            sys.settrace(tracer)
+    if meter.stopped_at:
+        return Outcome(problem=_describe_endless(meter.stopped_at), work=meter.work)
+    if error is not None:
+        return Outcome(problem=_describe_error(error), error=error, work=meter.work)
+    return Outcome(value, printed="".join(output.kept), work=meter.work)
 
 
-class _Worker(threading.Thread):
-    def __init__(self, call: Callable[[], Any]) -> None:
-        super().__init__(daemon=True)
-        self.call = call
-        self.value: Any = None
-        self.error: BaseException | None = None
+class _Meter:
+    """The trace functions that count the work of one call."""
 
-    def run(self) -> None:
-        try:
-            with np.errstate(all="ignore"):
-                self.value = self.call()
-        except _Stop:
-            pass  # keeping it would keep alive whatever the endless loop has piled up
-        except BaseException as error:
-            self.error = error
+    def __init__(self, limit: int, seconds: float) -> None:
+        self.limit, self.deadline = limit, time.monotonic() + seconds
+        self.work = self.calls = 0
+        self.running, self.importing = True, False
+        self.stopped_at: list[Place] = []
 
-    def stop(self) -> None:
-        """Raise _Stop inside the thread. One that is asleep will meet it on waking."""
-        deadline = time.monotonic() + 0.3
-        while self.is_alive() and time.monotonic() < deadline:
-            ident = ctypes.c_ulong(self.ident or 0)
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(ident, ctypes.py_object(_Stop))
-            self.join(0.02)
+    def on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
+        if self.importing:
+            return None
+        code = frame.f_code
+        if is_learners(code):
+            return self.on_line
+        if code.co_name == "_find_and_load":  # where Python begins to import a new module
+            self.importing = True
+            self.deadline -= time.monotonic()  # the clock stands still until on_import adds it back
+            return self.on_import
+        if self.calls < CALLS_COUNTED:
+            self.calls += 1
+        return None
+
+    def on_import(self, frame: FrameType, event: str, argument: Any) -> Any:
+        if event == "return":
+            self.importing = False
+            self.deadline += time.monotonic()
+        return self.on_import
+
+    def on_line(self, frame: FrameType, event: str, argument: Any) -> Any:
+        if event == "line" and self.running:
+            self.work += 1 + self.calls
+            self.calls = 0
+            if self.work > self.limit or time.monotonic() > self.deadline:
+                stack = [(each.f_code, each.f_lineno) for each in _frames_in_call(frame)]
+                self.stopped_at = self.stopped_at or stack
+                raise _Stop(self)
+        return self.on_line
 
 
-class _Stop(SystemExit):
-    """A bare `except:` would swallow this, so it arranges to be raised again on the next line."""
+class _Stop(BaseException):
+    """Python stops tracing when this is raised. If a bare `except:` swallows it, it starts again."""
 
-    def __init__(self) -> None:
-        def raise_again(frame: Any, event: str, argument: Any) -> Any:
-            if event == "line":
-                raise SystemExit
-            return raise_again
+    def __init__(self, meter: _Meter) -> None:
+        self.meter = meter
 
-        for frame, _ in traceback.walk_stack(sys._getframe()):
-            if is_learners(frame.f_code):
-                frame.f_trace = raise_again
-        sys.settrace(lambda *_: None)  # without a tracer for the thread, f_trace is ignored
+    def __del__(self) -> None:
+        if self.meter.running:
+            for frame in _frames_in_call(sys._getframe()):
+                frame.f_trace = self.meter.on_line
+            sys.settrace(self.meter.on_call)
+
+
+def _frames_in_call(innermost: FrameType) -> list[FrameType]:
+    """The learner's frames, from this one out to the call of `guarded`."""
+    frames = (frame for frame, _ in traceback.walk_stack(innermost))
+    inside = takewhile(lambda frame: frame.f_code is not guarded.__code__, frames)
+    return [frame for frame in inside if is_learners(frame.f_code)]
 
 
 class _Diversion:
-    """A stream that keeps the last of one thread's output and lets other threads' through."""
+    """A stream that keeps the last of this thread's output and lets other threads' through."""
 
-    def __init__(self, stream: Any, thread: threading.Thread) -> None:
-        self.stream, self.thread = stream, thread
+    def __init__(self, stream: Any) -> None:
+        self.stream, self.thread = stream, threading.get_ident()
         self.kept: deque[str] = deque(maxlen=500)
 
     def write(self, text: str) -> int:
-        if threading.current_thread() is not self.thread:
+        if threading.get_ident() != self.thread:
             return self.stream.write(text)
         self.kept.append(str(text)[-2000:])
         return len(text)
 
     def flush(self) -> None:
-        if threading.current_thread() is not self.thread:
+        if threading.get_ident() != self.thread:
             self.stream.flush()
 
     def __getattr__(self, name: str) -> Any:
@@ -132,13 +180,9 @@ def _describe_error(error: BaseException) -> str:
     return f"Your code stopped{where} with {report}."
 
 
-def _describe_endless(worker: _Worker) -> str:
-    """Name the loop, not the line that happened to be running, which differs from run to run."""
-    frame = sys._current_frames().get(worker.ident or 0)
-    places = learners_places(traceback.walk_stack(frame))[::-1] if frame else []
-    loops = [loop for place in places for loop in enclosing_loops(*place)]
+def _describe_endless(stack: list[Place]) -> str:
+    """Name the loop, and not the line in it that happened to be running."""
+    loops = [loop for place in reversed(stack) for loop in enclosing_loops(*place)]
     loops.sort(key=lambda loop: not text_at(*loop).lstrip().startswith("while"))
-    where = f" in the loop at {quote(*loops[0])}" if loops else ""
-    if places and not loops:
-        where = f" in `{places[0][0].co_name}`"
-    return f"Your code was still running{where} when its time ran out, so it was stopped."
+    where = f"in the loop at {quote(*loops[0])}" if loops else f"in `{stack[-1][0].co_name}`"
+    return f"Your code was still running {where} long after it should end, so it was stopped."

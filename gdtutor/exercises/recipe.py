@@ -25,6 +25,7 @@ class Recipe:
     penalty: Callable = np.square
     total: Callable = np.sum
     weigh: Callable = lambda X, errors: X.T @ errors
+    batch: Callable = lambda rows: rows
     counted: Callable = lambda X, batch: batch
     size: Callable = len
     average: Callable = lambda total, m: total / m
@@ -42,6 +43,7 @@ class Recipe:
     blend: Callable = lambda beta, velocity, g: beta * velocity + g
     moves_late: bool = False  # by the velocity of the step before
     corrects: tuple[bool, bool] = (True, True)  # Adam's two averages
+    power: Callable = lambda t: t  # in their corrections
     keeps_corrected: bool = False
     # Standardizing
     mean_of: Callable = lambda X_train, X_new: X_train
@@ -51,8 +53,6 @@ class Recipe:
     spread_power: int = 1
     ddof: int = 0
     scale: Callable = lambda X, mean, spread: (X - mean) / spread
-    # The one-line exercises
-    instead: Callable | None = None
 
 
 def predict(recipe: Recipe, X: Array, theta: Array) -> Array:
@@ -65,6 +65,7 @@ def cost(recipe: Recipe, X: Array, y: Array, theta: Array) -> Array:
 
 
 def gradient(recipe: Recipe, X: Array, y: Array, theta: Array, rows: Any = slice(None)) -> Array:
+    rows = recipe.batch(rows)
     batch = X[rows]
     errors = recipe.subtract(predict(recipe, batch, theta), y[rows])
     m = recipe.size(recipe.counted(X, batch))
@@ -85,11 +86,12 @@ def path(
     X: Array,
     y: Array,
     alpha: float,
-    start: Array | None = None,
+    theta: Array | None = None,
     rule: Rule = lambda g, t: g,
 ) -> Iterator[Array]:
     """θ at the start and after every step, without end."""
-    theta = start = recipe.shape_theta(np.zeros(X.shape[1]) if start is None else start)
+    start = recipe.shape_theta(np.zeros(X.shape[1]) if theta is None else theta)
+    theta = np.asarray(start)
     rate = alpha if recipe.rate is None else recipe.rate
     turns, leftover = recipe.turns(len(theta)), recipe.leftover(recipe.size(X))
     total: Any = 0
@@ -110,7 +112,9 @@ def path(
             theta[0] -= rate * recipe.intercept_again(total, slope)[0]
 
 
-def momentum_path(recipe: Recipe, X: Array, y: Array, alpha: float, beta: float) -> Iterator[Array]:
+def momentum_path(
+    recipe: Recipe, X: Array, y: Array, alpha: float, beta: float, theta: Array | None = None
+) -> Iterator[Array]:
     velocity: Any = 0
 
     def rule(g: Array, t: int) -> Array:
@@ -118,23 +122,25 @@ def momentum_path(recipe: Recipe, X: Array, y: Array, alpha: float, beta: float)
         before, velocity = velocity, recipe.blend(beta, velocity, g)
         return before + np.zeros(g.shape) if recipe.moves_late else velocity
 
-    return path(recipe, X, y, alpha, rule=rule)
+    return path(recipe, X, y, alpha, theta, rule)
 
 
-def adam_path(recipe: Recipe, X: Array, y: Array, alpha: float) -> Iterator[Array]:
+def adam_path(
+    recipe: Recipe, X: Array, y: Array, alpha: float, theta: Array | None = None
+) -> Iterator[Array]:
     mean: Any = 0
     square: Any = 0
 
     def rule(g: Array, t: int) -> Array:
         nonlocal mean, square
         mean, square = 0.9 * mean + 0.1 * g, 0.999 * square + 0.001 * g**2
-        mean_hat = mean / (1 - 0.9**t * recipe.corrects[0])
-        square_hat = square / (1 - 0.999**t * recipe.corrects[1])
+        mean_hat = mean / (1 - 0.9 ** recipe.power(t)) if recipe.corrects[0] else mean
+        square_hat = square / (1 - 0.999 ** recipe.power(t)) if recipe.corrects[1] else square
         if recipe.keeps_corrected:
             mean, square = mean_hat, square_hat
         return mean_hat / (np.sqrt(square_hat) + 1e-8)
 
-    return path(recipe, X, y, alpha, rule=rule)
+    return path(recipe, X, y, alpha, theta, rule)
 
 
 @dataclass(frozen=True)
@@ -143,12 +149,8 @@ class EndOf:
 
     path: Callable[..., Iterator[Array]]
 
-    def __call__(self, recipe: Recipe, steps: int, **arguments: Any) -> Array:
+    def __call__(self, recipe: Recipe, steps: int = 1, **arguments: Any) -> Array:
         return next(islice(self.path(recipe, **arguments), recipe.steps(steps), None))
-
-
-def step(recipe: Recipe, X: Array, y: Array, theta: Array, alpha: float) -> Array:
-    return EndOf(path)(recipe, 1, X=X, y=y, alpha=alpha, start=theta)
 
 
 def standardize(recipe: Recipe, X_train: Array, X_new: Array) -> Array:
@@ -158,16 +160,3 @@ def standardize(recipe: Recipe, X_train: Array, X_new: Array) -> Array:
     mean = recipe.mean_along(np.mean, recipe.mean_of(X_train, X_new))
     spread = recipe.spread_along(std, recipe.spread_of(X_train, X_new))
     return recipe.scale(X_new, mean, spread**recipe.spread_power)
-
-
-def to_raw(theta: Array, mean: Array, std: Array) -> Array:
-    slopes = theta[1:] / std
-    return np.append(theta[0] - slopes @ mean, slopes)
-
-
-def mse(y: Array, predictions: Array) -> float:
-    return float(np.mean((predictions - y) ** 2))
-
-
-def finite_differences(f: Callable[[Array], float], theta: Array) -> Array:
-    return np.array([(f(theta + h) - f(theta - h)) / 2e-5 for h in 1e-5 * np.eye(len(theta))])

@@ -1,11 +1,17 @@
-"""Find the learner's own lines among the frames of a call, and quote them."""
+"""Find the learner's own code: its lines in a call, its text, and the outside names it reads."""
 
+import ast
 import dis
+import inspect
 import linecache
 import os
+import textwrap
+import tokenize
 from collections.abc import Iterable
-from itertools import pairwise
-from types import CodeType, FrameType
+from contextlib import suppress
+from functools import cache
+from types import CodeType, FrameType, FunctionType
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -18,7 +24,11 @@ NOT_THEIRS = (*(folder + os.sep for folder in LIBRARIES), "<frozen")
 
 
 def is_learners(code: CodeType) -> bool:
-    file = code.co_filename
+    return _is_learners_file(code.co_filename)
+
+
+@cache
+def _is_learners_file(file: str) -> bool:
     installed = "site-packages" in file or "dist-packages" in file
     return not (installed or file.startswith(NOT_THEIRS) or file.endswith(".pyx"))
 
@@ -55,18 +65,48 @@ def enclosing_loops(code: CodeType, line: int) -> list[Place]:
     return loops[::-1]
 
 
-def idle_loop(code: CodeType) -> Place | None:
-    """A `for` loop that does arithmetic without ever reading its own variable."""
-    instructions = list(dis.get_instructions(code))
-    for loop, store in pairwise(instructions):
-        if loop.opname != "FOR_ITER" or not store.opname.startswith("STORE_FAST"):
-            continue
-        variable, *read = np.ravel(store.argval)  # one instruction may handle two names
-        body = [each for each in instructions if store.offset < each.offset < loop.argval]
-        for each in body:
-            if "LOAD_FAST" in each.opname:
-                read.extend(np.ravel(each.argval))
-        if variable not in read and any(each.opname == "BINARY_OP" for each in body):
-            return code, store.positions and store.positions.lineno or code.co_firstlineno
-    inner = (idle_loop(each) for each in code.co_consts if isinstance(each, CodeType))
-    return next(filter(None, inner), None)
+def definition_of(code: CodeType) -> str | None:
+    """The text of a `def` or a `lambda`, moved to the left margin, if its source can be had."""
+    lines = linecache.getlines(code.co_filename)
+    if code.co_name == "<lambda>":
+        return _lambda_text(code, "".join(lines))
+    with suppress(SyntaxError, IndexError, tokenize.TokenError):
+        text = textwrap.dedent("".join(inspect.getblock(lines[code.co_firstlineno - 1 :])))
+        node = ast.parse(text).body[0]
+        if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
+            return None if node.decorator_list else text.rstrip()
+    return None
+
+
+def _lambda_text(code: CodeType, source: str) -> str | None:
+    """A line that holds several lambdas gives none of them."""
+    with suppress(SyntaxError):
+        found = [
+            node
+            for node in ast.walk(ast.parse(source))
+            if isinstance(node, ast.Lambda) and node.lineno == code.co_firstlineno
+        ]
+        if len(found) == 1 and found[0].end_lineno == found[0].lineno:
+            return ast.get_source_segment(source, found[0])
+    return None
+
+
+def scope_of(function: FunctionType) -> dict[str, Any]:
+    """All the names that a function can see outside itself."""
+    scope = dict(function.__globals__)
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        with suppress(ValueError):  # the cell is empty
+            scope[name] = cell.cell_contents
+    return scope
+
+
+def globals_read(code: CodeType) -> list[str]:
+    names = [each.argval for each in dis.get_instructions(code) if each.opname == "LOAD_GLOBAL"]
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            names += globals_read(inner)
+    return list(dict.fromkeys(names))
+
+
+def is_learners_function(value: Any) -> TypeGuard[FunctionType]:
+    return isinstance(value, FunctionType) and is_learners(value.__code__)

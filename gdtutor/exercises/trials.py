@@ -1,10 +1,12 @@
-"""Call a learner's function on one case, and read what came out as numbers."""
+"""Call a learner's function on the cases, and watch what it does."""
 
 import inspect
 import re
 import sys
+import traceback
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from types import FrameType
 from typing import Any
 
@@ -12,9 +14,10 @@ import numpy as np
 
 from .._support.inputs import Array
 from .cases import Case
-from .functions import Exercise
+from .exercise import Exercise, Explanation, Function
 from .guard import Outcome, guarded
-from .source import Place, is_learners
+from .results import as_floats, has_shape_of
+from .source import Place, is_learners, learners_places, text_at
 
 NUMBER = re.compile(r"(?<![\w.])-?\d+\.?\d*(?:e[-+]?\d+)?")  # but not the 0 of "theta0"
 
@@ -26,117 +29,162 @@ class Trial:
     changed: Case  # the arguments that the function altered, as it left them
 
 
-def signature_of(function: Callable[..., Any]) -> inspect.Signature:
+def signature_of(function: Function) -> inspect.Signature:
     try:
         return inspect.signature(function, follow_wrapped=False)
     except (TypeError, ValueError):  # some built-in functions do not say
         return inspect.signature(lambda *arguments: None)
 
 
-def bind(function: Callable[..., Any], arguments: Case) -> inspect.BoundArguments:
-    """Match arguments by position, unless they are keyword-only. May raise TypeError."""
-    signature = signature_of(function)
-    keywords = [name for name, p in signature.parameters.items() if p.kind is p.KEYWORD_ONLY]
-    return signature.bind(
-        *(value for name, value in arguments.items() if name not in keywords),
-        **{name: value for name, value in arguments.items() if name in keywords},
+def split(function: Function, arguments: Case) -> tuple[list[Any], Case]:
+    """Arguments go by position, unless the function takes them only by keyword."""
+    code = getattr(function, "__code__", None)
+    if code and not code.co_kwonlyargcount:
+        return list(arguments.values()), {}
+    parameters = signature_of(function).parameters
+    keywords = [name for name, p in parameters.items() if p.kind is p.KEYWORD_ONLY]
+    return (
+        [value for name, value in arguments.items() if name not in keywords],
+        {name: value for name, value in arguments.items() if name in keywords},
     )
 
 
-def run(exercise: Exercise, function: Callable[..., Any], cases: Sequence[Case]) -> list[Trial]:
+def call(function: Function, arguments: Case) -> Any:
+    positional, keywords = split(function, arguments)
+    value = function(*positional, **keywords)
+    if isinstance(value, Iterator):
+        return list(islice(value, 1_000_000))
+    return value.copy() if isinstance(value, np.ndarray) else value  # it may be reused next time
+
+
+def run(exercise: Exercise, function: Function, cases: Sequence[Case]) -> list[Trial]:
     """Try the cases in order, up to the first on which the function does not finish."""
     trials = []
     for case in cases:
-        before, after = exercise.arguments(case), exercise.arguments(case)
-        outcome = guarded(_call, function, after)
-        changed = {name: after[name] for name in after if _differs(before[name], after[name])}
-        trials.append(Trial(case, outcome, changed))
-        if outcome.problem:
+        trials.append(run_one(exercise, function, case, exercise.allowance))
+        if trials[-1].outcome.problem:
             break
     return trials
 
 
-def _call(function: Callable[..., Any], arguments: Case) -> Any:
-    bound = bind(function, arguments)
-    value = function(*bound.args, **bound.kwargs)
-    if isinstance(value, Iterator):
-        return list(value)
-    return value.copy() if isinstance(value, np.ndarray) else value  # it may be reused next time
+def run_one(exercise: Exercise, function: Function, case: Case, work: int) -> Trial:
+    after = exercise.arguments(case)
+    outcome = guarded(call, function, after, work=work)
+    changed = {name: after[name] for name in after if _differs(case[name], after[name])}
+    return Trial(case, outcome, changed)
 
 
 def _differs(before: Any, after: Any) -> bool:
     """Adding h and taking it away again may leave a rounding error, which is no change."""
-    if not isinstance(before, np.ndarray | list):
+    if isinstance(before, list):
+        return len(before) != len(after) or any(map(_differs, before, after))
+    if not isinstance(before, np.ndarray):
         return False
-    now = as_floats(after)
-    return now is None or now.shape != np.shape(before) or not np.allclose(now, before, 0, 1e-13)
-
-
-def line_of_return(function: Callable[..., Any], arguments: Case) -> Place | None:
-    """The last of the learner's lines to hand back a value."""
-    places: list[Place | None] = [None]
-
-    def watch(frame: FrameType, event: str, value: Any) -> None:
-        if event == "return" and is_learners(frame.f_code):
-            places[0] = (frame.f_code, frame.f_lineno)
-
-    def call() -> None:
-        sys.setprofile(watch)  # for the guarded thread only, which ends with this call
-        _call(function, arguments)
-
-    guarded(call)
-    return places[0]
-
-
-def first_bad_arithmetic(function: Callable[..., Any], arguments: Case) -> str | None:
-    """A sentence about the line on which NumPy first makes a NaN or an infinity."""
-    strict = np.errstate(divide="raise", invalid="raise", over="raise")(_call)
-    problem = guarded(strict, function, arguments).problem or ""
-    found = re.fullmatch(r"Your code stopped at (.*) with FloatingPointError.*", problem)
-    return found and found[1]
-
-
-def divides_by_zero(function: Callable[..., Any], arguments: Case) -> bool:
-    error = guarded(np.errstate(divide="raise")(_call), function, arguments).error
-    return isinstance(error, ZeroDivisionError | FloatingPointError)
-
-
-def as_floats(value: Any) -> Array | None:
-    """Any arrangement of real numbers as an array, and anything else as None."""
-    try:
-        if isinstance(value, tuple | list) and all(np.size(item) == 1 for item in value):
-            value = [np.ravel(item)[0] for item in value]
-        array = np.asarray(value)
-        wordy = array.dtype == object and any(isinstance(v, str | None) for v in array.flat)
-        if wordy or array.dtype.kind not in "biufO" or not array.size:
-            return None
-        return array.astype(float)
-    except Exception:  # converting a learner's own kind of object runs their code
-        return None
-
-
-def has_shape_of(actual: Array | None, expected: Array) -> bool:
-    """A row or a column will do for a flat array, and a 1×1 array for a number."""
-    if actual is None or expected.ndim == 2:
-        return actual is not None and actual.shape == expected.shape
-    return actual.size == expected.size == max(actual.shape, default=1)
+    if not isinstance(after, np.ndarray) or after.shape != before.shape:
+        return True
+    if after.tobytes() == before.tobytes():
+        return False
+    return before.dtype.kind != "f" or not np.allclose(after, before, 1e-14, 1e-13)
 
 
 def returned(exercise: Exercise, trials: Sequence[Trial]) -> list[Array | None]:
-    """The results. An update may return extras, such as its costs, before or after θ."""
-    values = [trial.outcome.value for trial in trials]
-    readings = [[as_floats(value) for value in values]]
-    bundled = all(isinstance(value, tuple | list) and len(value) in (2, 3) for value in values)
-    if bundled and "alpha" in exercise.parameters:
-        parts = [0, slice(2), 1] if exercise.one_feature else [0, 1]
-        readings += [[as_floats(value[part]) for value in values] for part in parts]  # type: ignore
+    """The results, by the first reading that makes sense of them all."""
+    readings = list(zip(*(exercise.readings(t.outcome.value) for t in trials), strict=False))
     expected = [exercise.result(trial.case) for trial in trials]
     well_shaped = (r for r in readings if all(map(has_shape_of, r, expected)))
     numeric = (r for r in readings if all(item is not None and item.size > 1 for item in r))
-    return next(well_shaped, next(numeric, readings[0]))
+    return list(next(well_shaped, next(numeric, readings[0])))
 
 
 def printed(trial: Trial) -> Array | None:
     """What a function that returns nothing has printed, or else left in an argument."""
     numbers = [float(text) for text in NUMBER.findall(trial.outcome.printed)]
     return as_floats(numbers or trial.changed.get("theta", trial.changed.get("X_new")))
+
+
+def explanations(
+    exercise: Exercise,
+    trials: Sequence[Trial],
+    results: Sequence[Array | None],
+    habits_only: bool = False,
+) -> list[Explanation]:
+    """Nothing is explained unless all the results are numbers."""
+    known = [(t.case, r) for t, r in zip(trials, results, strict=True) if r is not None]
+    return exercise.explain(known, habits_only) if len(known) == len(trials) else []
+
+
+def is_right(exercise: Exercise, trials: Sequence[Trial]) -> bool:
+    """Whether all the results are right, in one and the same convention."""
+    results = returned(exercise, trials)
+    if not all(map(exercise.accepts, [trial.case for trial in trials], results)):
+        return False
+    fitting = explanations(exercise, trials, results, habits_only=True)
+    return any(not each.mistakes for each in fitting)
+
+
+def line_of_return(exercise: Exercise, function: Function, case: Case) -> Place | None:
+    """The last of the learner's lines to hand back a value."""
+    places: list[Place] = []
+
+    def watch(frame: FrameType, event: str, value: Any) -> None:
+        if event == "return" and is_learners(frame.f_code):
+            places[:] = [(frame.f_code, frame.f_lineno)]
+
+    _profile(exercise, function, case, watch)
+    return places[0] if places else None
+
+
+def borrowed_from(exercise: Exercise, function: Function) -> str | None:
+    """The name of a ready-made answer that the function uses, other than to compare with."""
+    ready_made = {getattr(inspect.unwrap(f), "__code__", None): f for f in exercise.borrowed}
+    names = []
+
+    def watch(frame: FrameType, event: str, value: Any) -> None:
+        if event == "call" and frame.f_code in ready_made:
+            callers = learners_places(traceback.walk_stack(frame.f_back))
+            line = text_at(*callers[0]).lstrip() if callers else ""
+            if not line.startswith(("print(", "assert ")):
+                names.append(ready_made[frame.f_code].__name__)
+
+    if ready_made:
+        _profile(exercise, function, exercise.cases[0], watch)
+    return names[0] if names else None
+
+
+def _profile(exercise: Exercise, function: Function, case: Case, watch: Callable) -> None:
+    def watched(arguments: Case) -> None:
+        profiler = sys.getprofile()
+        sys.setprofile(watch)
+        try:
+            call(function, arguments)
+        finally:
+            sys.setprofile(profiler if callable(profiler) else None)
+
+    guarded(watched, exercise.arguments(case), work=exercise.allowance)
+
+
+def first_bad_arithmetic(exercise: Exercise, function: Function, case: Case) -> Place | None:
+    """The line on which NumPy first makes a NaN or an infinity."""
+    strict = np.errstate(divide="raise", invalid="raise", over="raise")(call)
+    error = guarded(strict, function, exercise.arguments(case), work=exercise.allowance).error
+    if not isinstance(error, FloatingPointError):
+        return None
+    places = learners_places(traceback.walk_tb(error.__traceback__))
+    return places[-1] if places else None
+
+
+def pairs_every_sample(exercise: Exercise, function: Function) -> bool:
+    """Whether the function makes a table with a row and a column for each sample."""
+    shapes = set()
+
+    class Watched(np.ndarray):
+        def __array_finalize__(self, parent: Any) -> None:
+            shapes.add(self.shape)
+
+    arguments = exercise.arguments(exercise.cases[-1])
+    m = len(arguments.get("rows", arguments["y"]))
+    for name, value in arguments.items():
+        if isinstance(value, np.ndarray):
+            arguments[name] = value.view(Watched)
+    guarded(call, function, arguments)
+    return (m, m) in shapes
