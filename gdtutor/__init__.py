@@ -19,21 +19,21 @@ from .scaling import scaler
 from .tables import load
 
 if TYPE_CHECKING:
-    from .exercises import check
+    from .exercises import Exercise, Question, Target, check
     from .pictures import explore, plot
 
 __all__ = [
-    "Adam", "Dataset", "InputError", "Momentum", "add_intercept", "check", "cost", "descend",
-    "diagnose", "equation", "explore", "finite_differences", "fit", "gradient", "least_squares",
-    "load", "minimize", "number", "plot", "powers", "predict", "r_squared", "rmse", "scaler",
-    "stability",
+    "Adam", "Dataset", "Exercise", "InputError", "Momentum", "Question", "Target", "add_intercept",
+    "check", "cost", "descend", "diagnose", "equation", "explore", "finite_differences", "fit",
+    "gradient", "least_squares", "load", "minimize", "number", "plot", "powers", "predict",
+    "r_squared", "rmse", "scaler", "stability",
 ]  # fmt: skip
 
 
 def __getattr__(name: str) -> Any:
     """Load the slow parts when they are first asked for."""
-    if name == "check":
-        return import_module(".exercises", __name__).check
+    if name in ("check", "Exercise", "Question", "Target"):
+        return getattr(import_module(".exercises", __name__), name)
     if name in ("plot", "explore"):
         return import_module(f".pictures.{name}", __name__)
     raise AttributeError(f"gdtutor has no {name!r}. It has: {', '.join(__all__)}.")
