@@ -24,7 +24,7 @@ NO_RETURN_SOMETIMES = NO_RETURN._replace(
 )
 SHORT_RUN = Mistake(
     "short-run",
-    "Your function is right on a longer run. The checker also tries very short runs, like this one.",
+    "Your function is right on a long run. The checker also tries short runs, like this one.",
     "Does that line divide by something that is 0 when `steps` is small?",
     "Keep the divisor above 0, as in `max(1, steps // 10)`.",
 )
@@ -63,5 +63,5 @@ def borrowed(name: str) -> Mistake:
         "borrowed",
         f"The result is right, but it comes from `{name}`, which is a ready-made answer. It is "
         "good to know that function, and to use it after this exercise.",
-        f"Write the formula yourself, with NumPy or a loop. Then compare your result with `{name}`.",
+        f"Write the formula yourself, with NumPy or a loop. Then compare it with `{name}`.",
     )

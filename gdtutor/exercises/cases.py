@@ -66,7 +66,7 @@ LARGE = case(
     theta=[-0.6, 1.7, 0.4, -2.2],
 )  # fmt: skip
 
-# Rounding, an added constant and a loop that stops early show on small numbers, and clipping on big.
+# Small numbers show up rounding and a loop that stops early. Big ones show up clipping.
 FAINT = MEDIUM | {"y": MEDIUM["y"] / -700, "theta": MEDIUM["theta"] / 300}
 LOUD = LARGE | {"y": LARGE["y"] * -900, "theta": LARGE["theta"] * 400}
 

@@ -185,7 +185,7 @@ class Draft:
     def sizes(self, node: ast.AST) -> list[str]:
         """The ways to count the rows and columns of the arguments."""
         arrays = self.parameters(node, Kind.ARRAY)
-        tables = [name for name in arrays if self.name_kinds.get(name) == Kind.TABLE]
+        tables = [name for name in arrays if self._holding([name], Kind.TABLE)]
         return [f"len({name})" for name in arrays] + [f"{name}.shape[1]" for name in tables]
 
     def _holding(self, names: Sequence[str], kind: Kind) -> list[str]:

@@ -33,7 +33,7 @@ def to_raw(theta: Array, mean: Array, std: Array) -> Array:
 
 
 def normal_equation(X: Array, y: Array) -> Array:
-    return np.linalg.solve(X.T @ X, X.T @ y)
+    return np.linalg.inv(X.T @ X) @ X.T @ y
 
 
 def mse(y: Array, predictions: Array) -> float:

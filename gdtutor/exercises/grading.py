@@ -59,10 +59,9 @@ def grade(exercise: Exercise, function: Any) -> Feedback:
 
 
 def _still_blank(exercise: Exercise) -> Feedback:
+    result = wanted(exercise, exercise.cases[0])
     return Feedback(
-        [
-            f"Your function still returns `...`. It should return {wanted(exercise, exercise.cases[0])}."
-        ],
+        [f"Your function still returns `...`. It should return {result}."],
         nudges=["Put your result in place of the `...`, and keep that `return` below your code."],
     )
 

@@ -45,7 +45,7 @@ def guarded(
     work: int = WORK_LIMIT,
     seconds: float = TIME_LIMIT,
 ) -> Outcome:
-    """Call `function(*arguments)` in silence, and stop it after so much `work` or so many `seconds`.
+    """Call `function(*arguments)` in silence, within so much `work` and so many `seconds`.
 
     It is stopped only between the learner's own lines, never inside a library or an import.
 
@@ -122,7 +122,7 @@ class _Meter:
 
 
 class _Stop(BaseException):
-    """Python stops tracing when this is raised. If a bare `except:` swallows it, it starts again."""
+    """Raising this ends the tracing. If a bare `except:` swallows it, tracing starts again."""
 
     def __init__(self, meter: _Meter) -> None:
         self.meter = meter

@@ -16,11 +16,11 @@ import numpy as np
 
 from .._support.words import listed
 from .diagnosis import RecipeExercise
-from .exercise import Exercise, Explanation, Function
+from .exercise import Exercise, Function
 from .feedback import Mistake
 from .results import has_shape_of
 from .source import globals_read, is_learners_function, scope_of
-from .trials import explanations, returned, run, run_one, signature_of
+from .trials import returned, run, run_one, signature_of
 
 USUAL_NAMES = {  # what other courses call each argument
     "X": "x|features|inputs", "x": "xs?|features?", "y": "ys?|.*(true|actual|target|label).*",
@@ -70,10 +70,11 @@ def argument_order(exercise: Exercise, order: Sequence[int]) -> Mistake:
 
 
 def outside_name(names: Sequence[str]) -> Mistake:
+    quoted = listed([f"`{name}`" for name in names])
     return Mistake(
         "outside-name",
-        f"Your function reads {listed([f'`{name}`' for name in names])} from outside itself. A value "
-        "from another part of the notebook does not change when the function gets other inputs.",
+        f"Your function reads {quoted} from outside itself. So its result depends on what the "
+        "notebook holds, and not only on the inputs that it is given.",
         "Is every value in your function a parameter, or worked out from the parameters?",
         "Work out everything that the function needs from its own parameters.",
     )
@@ -96,13 +97,16 @@ def guess_by_names(exercise: Exercise, function: Function) -> Guess | None:
     return _reordering(exercise, function, orders[0])
 
 
-def confirm(exercise: Exercise, guess: Guess, habits_only: bool) -> list[Explanation]:
-    """What explains the results when the function is called as the guess says."""
-    first = run_one(exercise, guess.function, exercise.cases[0], exercise.allowance // 20)
-    if not has_shape_of(returned(exercise, [first])[0], exercise.result(first.case)):
+def carried_over(exercise: Exercise, function: Function) -> list[str]:
+    """The outside names that a function changes, if a second call then gives another result."""
+    before = outside_data(function)
+    if not before:
         return []
-    trials = [first, *run(exercise, guess.function, exercise.cases[1:])]
-    return explanations(exercise, trials, returned(exercise, trials), habits_only)
+    copy = isolated(function)
+    first, second = (returned(exercise, run(exercise, copy, exercise.cases[:1]))[0] for _ in "12")
+    if first is None or second is None or np.array_equal(first, second, equal_nan=True):
+        return []
+    return [name for name, now in outside_data(copy).items() if repr(now) != repr(before[name])]
 
 
 def guesses(exercise: Exercise, function: Function) -> Iterator[Guess]:

@@ -19,6 +19,7 @@ from typing import Any
 import numpy as np
 
 from .draft import Kind, kind_of, position
+from .results import is_too_deep
 from .source import Place, definition_of, is_learners_function, scope_of
 
 LARGEST = 1000
@@ -50,6 +51,8 @@ class Program:
         self._functions: list[FunctionType] = []
         self._bounded: dict[str, ast.AST] = {}
         self._add(function, None)
+        if self.numpy:
+            self.tools[self.numpy] = np
         self.text = "\n".join(self.lines).rstrip() + "\n"
 
     def _add(self, function: Any, name: str | None) -> None:
@@ -58,7 +61,9 @@ class Program:
             raise NotIsolated
         self._functions.append(function)
         code, scope, tree = function.__code__, scope_of(function), ast.parse(text)
-        self.numpy = self.numpy or next((key for key in scope if scope[key] is np), None)
+        self.numpy = self.numpy or next(
+            (key for key in scope if scope[key] is np and key[0] != "_"), None
+        )
         own = {*code.co_varnames, *code.co_cellvars}
         for node in ast.walk(tree):
             _refuse_effects(node)
@@ -113,12 +118,13 @@ class Program:
         return load
 
     def _small(self, value: Any) -> Any:
+        size: float
         if isinstance(value, np.ndarray):
             size = value.size
         elif isinstance(value, int | np.integer):
             size = abs(int(value))
         elif isinstance(value, list | tuple | str):
-            size = len(value)
+            size = math.inf if is_too_deep(value) else len(value)
             if size > 2 and isinstance(value, tuple) and all(type(n) is int for n in value):
                 size = math.prod(value)  # it may be a shape
         else:
@@ -152,7 +158,7 @@ def _refuse_effects(node: ast.AST) -> None:
 def _computing_tool(tool: Any) -> Any:
     name = getattr(tool, "__name__", "")
     module = name if isinstance(tool, ModuleType) else getattr(tool, "__module__", None) or ""
-    package, *parts = [*module.split("."), name]
+    package, *parts = f"{module}.{name}".split(".")
     if isinstance(tool, np.ufunc) or package in MODULES and not any(map(EFFECTS.fullmatch, parts)):
         return tool
     raise NotIsolated

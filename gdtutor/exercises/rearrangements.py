@@ -2,6 +2,7 @@
 
 import ast
 import textwrap
+from itertools import permutations
 from typing import Any
 
 from .draft import Change, Draft, Kind, is_print
@@ -20,15 +21,16 @@ def other_assignment(node: ast.AST, draft: Draft) -> Proposals:
             yield f"{target} = {value}"
         case ast.Assign(targets=[ast.Name() | ast.Subscript() as assigned]):
             target = draft.source(assigned)
-            if isinstance(node.value, ast.UnaryOp):  # total =+ 1
-                yield f"{target} += {draft.source(node.value.operand)}"
-            yield from (f"{target} {sign}= {draft.source(node.value)}" for sign in "+-")
+            value = draft.source(node.value)
+            if value[0] in "+-":  # total =+ 1
+                yield f"{target} {value[0]}= {value[1:].lstrip()}"
+            yield from (f"{target} {sign}= {value}" for sign in "+-")
         case ast.Expr(value=ast.Compare(left=left, ops=[ast.Eq()], comparators=[right])):
             yield f"{draft.source(left)} = {draft.source(right)}"
         case ast.Expr(value=ast.BinOp() | ast.Call()) if not is_print(node.value):
-            yield from (
-                f"{name} = {draft.source(node)}" for name in draft.names(node, Kind.NUMERIC)
-            )
+            names = draft.names(node, Kind.NUMERIC)
+            pairs = [f"{a}, {b}" for a, b in permutations(names[:4], 2)]
+            yield from (f"{target} = {draft.source(node)}" for target in names + pairs)
 
 
 def add_return(node: ast.AST, draft: Draft) -> Proposals:
@@ -42,7 +44,7 @@ def add_return(node: ast.AST, draft: Draft) -> Proposals:
         names = draft.names(last, Kind.NUMERIC)
         if isinstance(last, ast.Assign):
             names.insert(0, draft.source(last.targets[0]))
-        pairs = [f"{a}, {b}" for a in names[:4] for b in names[:4] if a != b]
+        pairs = [f"{a}, {b}" for a, b in permutations(names[:4], 2)]
         for text in names + pairs:
             if not isinstance(last, ast.Return):
                 yield _after(last, f"return {text}", draft)
@@ -68,11 +70,11 @@ def move(node: Any, draft: Draft) -> Proposals:
     first = block.index(node)
     for count in range(1, min(4, len(block) - first) + 1):
         moved, rest = block[first : first + count], block[:first] + block[first + count :]
-        places = []  # (the statement to stand beside, whether to go after it)
+        places: list[tuple[Any, bool]] = []  # a statement, and whether to go after it
         if isinstance(holder, (*LOOPS, ast.If)) and rest:
             places += [(holder, True), (holder, False)]
         for other in rest:
-            if isinstance(other, (*LOOPS, ast.If)):
+            if isinstance(other, (*LOOPS, ast.If)) and not isinstance(moved[-1], ast.Return):
                 places += [(other.body[-1], True), (other.body[0], False)]
         if count == 1:
             places += [(other, other.lineno > node.lineno) for other in rest]
@@ -108,10 +110,9 @@ def add_statement(node: Any, draft: Draft) -> Proposals:
         undo = f"{draft.source(node.target)} {MEANT[symbol(node)][0]}= {draft.source(node.value)}"
         yield _after(_block_of(node, draft)[-1], undo, draft)
     if isinstance(node, LOOPS):
-        names = draft.names(node.body[-1], Kind.FRACTION | Kind.ARRAY)
-        for kept in names:
-            for value in (name for name in names if name != kept and kept in name):
-                yield _after(node.body[-1], f"{kept} = {value}", draft)  # theta = new_theta
+        for old, new in permutations(draft.names(node.body[-1], Kind.FRACTION | Kind.ARRAY), 2):
+            if old in new:  # theta = new_theta
+                yield _after(node.body[-1], f"{old} = {new}", draft)
     if isinstance(node, ast.Assign) and called(node.value) in ("zeros", "zeros_like", "copy"):
         for loop in (each for each in _block_of(node, draft) if isinstance(each, LOOPS)):
             yield _before(loop.body[0], draft.source(node), draft)

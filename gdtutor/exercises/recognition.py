@@ -11,7 +11,8 @@ from .diagnosis import RecipeExercise
 from .exercise import Exercise, Explanation, Function
 from .feedback import Mistake
 from .repair import INDEX, MOVE, REMOVE, Repair
-from .trials import Trial, explanations, pairs_every_sample, printed, returned, run
+from .results import has_shape_of
+from .trials import Trial, explanations, pairs_every_sample, printed, returned, run, run_one
 
 
 @dataclass(frozen=True)
@@ -33,14 +34,18 @@ def recognise(exercise: Exercise, function: Function, trials: list[Trial]) -> Re
         return _nothing_returned(exercise, function, trials)
     if last.problem and last.error is None:
         return Recognised()
+    if names := habits.carried_over(exercise, function):
+        return Recognised([habits.outside_name(names)])
     if not last.problem:
         fitting = explanations(exercise, trials, returned(exercise, trials))
         if mistakes := _agreed(exercise, function, fitting):
             return Recognised(mistakes, complete=True)
-    for guess in habits.guesses(exercise, function):
-        if fitting := habits.confirm(exercise, guess, habits_only=True):
-            mistakes = [*guess.mistakes, *_agreed(exercise, guess.function, fitting)]
-            return Recognised(mistakes, True, guess.order)
+    guesses = list(habits.guesses(exercise, function))
+    # The search for further mistakes is slow, and could make a wrong order of arguments fit.
+    likeliest = [guess for guess in guesses[:1] if not guess.mistakes[0].habit]
+    for habits_only, guess in [*product([True], guesses), *product([False], likeliest)]:
+        if recognised := _confirmed(exercise, guess, habits_only):
+            return recognised
     if isinstance(last.error, ValueError):
         return Recognised(_behind_a_clash(exercise, function, trials[-1]))
     if not last.problem and habits.starts_elsewhere(exercise, function):
@@ -68,11 +73,22 @@ def _in_another_order(exercise: Exercise, guess: habits.Guess) -> Recognised:
     if habits.SLOPE_FIRST in guess.mistakes:
         ways.insert(0, habits.with_pair_reversed(guess))
     for habits_only, way in product((True, False), ways):
-        if fitting := habits.confirm(exercise, way, habits_only):
-            others = _agreed(exercise, way.function, fitting)
-            complete = bool(others) or not fitting[0].mistakes
-            return Recognised([*guess.mistakes, *others], complete, guess.order)
+        if recognised := _confirmed(exercise, way, habits_only):
+            return recognised
     return Recognised(guess.mistakes, order=guess.order)
+
+
+def _confirmed(exercise: Exercise, guess: habits.Guess, habits_only: bool) -> Recognised | None:
+    """Call the function as the guess says, and see whether its results can then be explained."""
+    first = run_one(exercise, guess.function, exercise.cases[0], exercise.allowance // 20)
+    if not has_shape_of(returned(exercise, [first])[0], exercise.result(first.case)):
+        return None
+    trials = [first, *run(exercise, guess.function, exercise.cases[1:])]
+    fitting = explanations(exercise, trials, returned(exercise, trials), habits_only)
+    others = _agreed(exercise, guess.function, fitting)
+    if not fitting or fitting[0].mistakes and not others:
+        return None
+    return Recognised([*guess.mistakes, *others], complete=True, order=guess.order)
 
 
 def _nothing_returned(exercise: Exercise, function: Function, trials: list[Trial]) -> Recognised:

@@ -1,10 +1,9 @@
 """Search for a small edit of the learner's own code after which it passes.
 
-The idea is from Singh, Gulwani and Solar-Lezama (PLDI 2013). A repair has been run on every case and
-on fresh ones, so it cannot accuse falsely. The search is bounded by a count of work.
+The idea is from Singh, Gulwani and Solar-Lezama (PLDI 2013). A repair has been run on every case
+and on fresh ones, so it cannot accuse falsely. The search is bounded by a count of work.
 """
 
-import ast
 import re
 import warnings
 from collections import Counter, defaultdict
@@ -23,7 +22,7 @@ from .isolation import NotIsolated, Program
 from .results import close, has_shape_of
 from .trials import Trial, is_right, run_one
 
-BUDGET = 900_000  # units of work. Compiling one character of a draft counts as one.
+BUDGET = 1_000_000  # units of work. Compiling one character of a draft counts as one.
 OVERHEAD = 150  # units, for each draft
 QUICK = 4000  # units in which a right function gets through a small case
 SECOND_TRIES = 4  # how many of the most promising edits are followed by another
@@ -31,31 +30,31 @@ SECOND_TRIES = 4  # how many of the most promising edits are followed by another
 INDEX = Rule(rewrites.add_index, "Does that line work with one item, or with all of them at once?")
 MOVE = Rule(rearrangements.move, "When should that line run, and how many times?")
 REMOVE = Rule(rearrangements.remove, "What is that line for? Is it in the formula?")
-ZEROS = Rule(rewrites.start_from_zeros, "Which value should that line start from?")
 RULES = [  # where several edits pass, the first is used: so these are in a teacher's order
     Rule(rearrangements.add_return, "Which value should your function hand back?"),
     INDEX,
     Rule(rewrites.other_range, "Which numbers does that loop go through? Print them."),
-    Rule(rewrites.leave_out, "Compare that line with the formula. Does it do something extra?"),
-    Rule(rewrites.other_operator, "Check each operator on that line against the formula."),
+    MOVE,
     Rule(rewrites.regroup, "In which order does Python work through that line?"),
-    Rule(rewrites.add_option, "What exactly does the function on that line work over?"),
-    Rule(rewrites.other_function, "Check what each function on that line does, and how to call it."),
+    Rule(rewrites.add_to_divisor, "What should that line divide by?"),
+    Rule(rewrites.leave_out, "Compare that line with the formula. Does it do something extra?"),
+    Rule(rewrites.other_operator, "Check each operator and sign on that line."),
+    Rule(rewrites.other_option, "What exactly does the function on that line work over?"),
+    Rule(rewrites.other_function, "What does each function on that line do? How is it called?"),
     Rule(rewrites.other_name, "What does each name on that line hold at that moment?"),
     Rule(rewrites.exchange, "Check the order of the things on that line."),
-    Rule(rearrangements.other_assignment, "What should that line do with the value that it works out?"),
-    MOVE,
+    Rule(rearrangements.other_assignment, "What should that line do with its result?"),
     REMOVE,
-    Rule(rewrites.copy_or_reshape, "Check each array on that line: its shape, and who else has it."),
+    Rule(rewrites.copy_or_reshape, "What shape has each array there? Does another name share it?"),
     Rule(rewrites.other_number, "Where does each number on that line come from?"),
-    ZEROS,
+    Rule(rewrites.start_from_zeros, "Which value should that line start from?"),
     Rule(rewrites.take_part, "Which part of each array does that line need?"),
     Rule(rearrangements.assign_together, "Which values have changed by the time that line runs?"),
     Rule(rearrangements.add_statement, "Something is missing there. What else has to happen?"),
     Rule(rewrites.add_factor, "Compare that line with the formula. Is a factor missing?"),
     Rule(rewrites.add_function, "Compare that line with the formula. Is an operation missing?"),
     Rule(rewrites.add_term, "Compare that line with the formula. Is a part of it missing?"),
-]  # fmt: skip
+]
 
 
 @dataclass(frozen=True)
@@ -76,7 +75,7 @@ class _Attempt:
 def find_repair(
     exercise: Exercise, function: Function, failing: Case, order: Sequence[int] = ()
 ) -> Repair | None:
-    """`failing` is the smallest case that shows the mistake. `order` first reorders the parameters."""
+    """`failing` is a case that shows the mistake. `order` reorders the parameters first."""
     sizes = [np.size(v) for c in exercise.cases for v in c.values() if isinstance(v, np.ndarray)]
     counts = [v for case in exercise.cases for v in case.values() if isinstance(v, int)]
     with warnings.catch_warnings(action="ignore"):  # the compiler warns of some odd drafts
@@ -95,7 +94,7 @@ def _reordered(text: str, order: Sequence[int]) -> str:
     """The parameter that takes argument `order[i]` is now in place i."""
     draft = Draft(text, {}, None)
     last: Any = draft.tree.body[-1]
-    parameters = (last.value if isinstance(last, ast.Expr) else last).args.args
+    parameters = getattr(last, "value", last).args.args  # a lambda, or a def
     if len(parameters) < len(order):
         return text
     pairs = zip(parameters, order, strict=False)
@@ -221,7 +220,9 @@ class _Search:
             return (1, bool(readings))
         got, right = got.ravel(), right.ravel()
         gaps = abs(got - right) / (abs(right).max() + 1e-13)
-        return (2, (gaps < self.exercise.tolerance).sum(), not trial.changed, -round(gaps.sum(), 9))
+        sizes = np.isclose(np.sort(abs(got)), np.sort(abs(right)))  # but for sign and order
+        exact = gaps < self.exercise.tolerance
+        return (2, exact.sum() + sizes.sum(), not trial.changed, -round(gaps.sum(), 9))
 
 
 def _apart(changes: Sequence[Change]) -> bool:
@@ -230,6 +231,6 @@ def _apart(changes: Sequence[Change]) -> bool:
 
 
 def _outline(old: str, new: str) -> tuple:
-    """What an edit adds and takes away, whatever the rest says and whichever digits names end in."""
+    """What an edit adds and takes away, whichever digits the names end in."""
     before, after = (Counter(re.findall(r"[^\W\d]+|\b[\d.]+|[^\w\s()⟦⟧]", t)) for t in (old, new))
     return frozenset(before - after), frozenset(after - before)

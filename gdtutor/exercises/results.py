@@ -7,8 +7,18 @@ import numpy as np
 from .._support.inputs import Array
 
 
+def is_too_deep(value: Any, levels: int = 5) -> bool:
+    """NumPy never finishes making an array from a list that has been appended to itself."""
+    if not isinstance(value, list | tuple):
+        return False
+    inner = [item for item in value if isinstance(item, list | tuple)]
+    return levels == 0 or any(is_too_deep(item, levels - 1) for item in inner)
+
+
 def as_floats(value: Any) -> Array | None:
     """Any arrangement of real numbers as an array, and anything else as None."""
+    if is_too_deep(value):
+        return None
     try:
         if isinstance(value, tuple | list) and all(np.size(item) == 1 for item in value):
             value = [np.ravel(item)[0] for item in value]
@@ -40,7 +50,5 @@ def joined(value: Any) -> Array | None:
     """The numbers of a tuple such as (weights, bias), whose parts differ in size, in one row."""
     if not isinstance(value, tuple | list) or not value:
         return None
-    parts = [as_floats(part) for part in value]
-    if any(part is None for part in parts):
-        return None
-    return np.concatenate(parts, axis=None)
+    parts = [numbers for numbers in map(as_floats, value) if numbers is not None]
+    return np.concatenate(parts, axis=None) if len(parts) == len(value) else None

@@ -27,6 +27,7 @@ CONFUSED = [  # functions and attributes that are taken for one another
     ["zeros", "ones", "empty"], ["zeros_like", "ones_like", "empty_like"],
     ["zeros", "zeros_like"], ["dot", "multiply", "outer"], ["inv", "pinv"], ["append", "extend"],
 ]  # fmt: skip
+NOT_QUANTITIES = (ast.Constant, ast.Compare, ast.BoolOp, ast.GeneratorExp, ast.Tuple, ast.Lambda)
 REDUCTIONS = {"sum", "mean", "std", "var", "min", "max", "argmin", "average", "norm"}
 
 
@@ -53,7 +54,7 @@ def is_value(node: ast.AST, draft: Draft, kind: Kind = Kind.NUMERIC) -> bool:
     parent = draft.parent[node]
     measured = called(parent) == "len" or getattr(parent, "attr", "") in ("shape", "size")
     index = getattr(parent, "slice", None) is node or getattr(node, "attr", "") == "shape"
-    literal = isinstance(node, ast.Constant | ast.Compare | ast.BoolOp | ast.GeneratorExp)
+    literal = isinstance(node, NOT_QUANTITIES)
     return draft.holds(node, kind) and not (measured or index or literal or called(node) == "range")
 
 
@@ -76,6 +77,9 @@ def take_part(node: ast.AST, draft: Draft) -> Proposals:
     if isinstance(node, ast.Subscript):
         array, (start, end) = draft.operand(node.value), draft.span(node.slice)
         indices = ["0", "1", "-1", "1:", *draft.counters(node)]
+        indices += [
+            f"{name}[{draft.source(node.slice)}]" for name in draft.parameters(node, Kind.FLAT)
+        ]
         if isinstance(node.slice, ast.Tuple):
             indices = [", ".join(draft.source(each) for each in reversed(node.slice.elts))]
         elif draft.holds(node.value, Kind.TABLE):
@@ -118,6 +122,8 @@ def other_operator(node: ast.AST, draft: Draft) -> Proposals:
         case ast.Compare(comparators=[other]):
             for meant in ("<", ">", "<=", ">=", "=="):
                 yield f"{draft.operand(node.left)} {meant} {draft.operand(other)}"
+        case ast.Call(args=[only]) if called(node) == "exp":
+            yield _with_last_argument(node, f"-{draft.operand(only)}", draft)
         case ast.BoolOp():
             meant = " and " if isinstance(node.op, ast.Or) else " or "
             yield meant.join(map(draft.operand, node.values))
@@ -160,9 +166,13 @@ def regroup(node: ast.AST, draft: Draft) -> Proposals:
         if isinstance(left, ast.UnaryOp) and isinstance(left.op, ast.USub):
             yield f"-({operand(left.operand)} {outer} {operand(right)})"
     if isinstance(node, ast.Call) and node.args and isinstance(inner := node.args[-1], ast.BinOp):
-        sign, first, second = symbol(inner), inner.left, inner.right
-        yield f"{_with_last_argument(node, draft.source(first), draft)} {sign} {operand(second)}"
-        yield f"{operand(first)} {sign} {_with_last_argument(node, draft.source(second), draft)}"
+        sign, one, other = symbol(inner), inner.left, inner.right
+        yield f"{_with_last_argument(node, draft.source(one), draft)} {sign} {operand(other)}"
+        yield f"{operand(one)} {sign} {_with_last_argument(node, draft.source(other), draft)}"
+    if isinstance(node, ast.Call) and node.args and isinstance(nested := node.args[-1], ast.Call):
+        for innermost in nested.args[-1:]:  # mean(sqrt(a)) for sqrt(mean(a))
+            inside = _with_last_argument(node, draft.source(innermost), draft)
+            yield _with_last_argument(nested, inside, draft)
 
 
 def _cuts(node: ast.expr, draft: Draft, from_the_end: bool) -> Iterator[tuple[str, str]]:
@@ -209,6 +219,8 @@ def other_function(node: ast.AST, draft: Draft) -> Proposals:
             yield f"{draft.source(node)}()"
         if node.attr in ("shape", "size") and not isinstance(draft.parent[node], ast.Subscript):
             yield from (f"{owner}.shape[0]", f"{owner}.shape[1]")
+    if isinstance(node, ast.BinOp) and symbol(node) == "**" and draft.holds(node, Kind.TABLE):
+        yield f"{draft.numpy}.linalg.inv({draft.source(node.left)})"
     if not isinstance(node, ast.Call):
         return
     word, arguments = called(node), arguments_of(node, draft)
@@ -233,7 +245,7 @@ def _confused_with(word: str) -> list[str]:
     return [other for family in CONFUSED if word in family for other in family if other != word]
 
 
-def add_option(node: ast.AST, draft: Draft) -> Proposals:
+def other_option(node: ast.AST, draft: Draft) -> Proposals:
     if not isinstance(node, ast.Call):
         return
     options = []
@@ -245,7 +257,8 @@ def add_option(node: ast.AST, draft: Draft) -> Proposals:
     elif called(node) == "array":
         options = ["dtype=float"]
     for option in options:
-        yield call_text(draft.source(node.func), [*arguments_of(node, draft), option])
+        kept = [each for each in arguments_of(node, draft) if not each.startswith("axis")]
+        yield call_text(draft.source(node.func), [*kept, option])
 
 
 def other_range(node: ast.AST, draft: Draft) -> Proposals:
@@ -322,24 +335,25 @@ def add_function(node: ast.AST, draft: Draft) -> Proposals:
         yield f"{prefix}sqrt({value})" if prefix else f"{operand} ** 0.5"
 
 
+def add_to_divisor(node: ast.AST, draft: Draft) -> Proposals:
+    if isinstance(node, ast.BinOp) and symbol(node) == "/":
+        for factor in ["2", *draft.names(node, Kind.WHOLE)]:
+            yield draft.replacing(node.right, f"{factor} * {draft.operand(node.right)}")
+
+
 def add_factor(node: ast.AST, draft: Draft) -> Proposals:
     """Only on a whole term, because it makes no difference where in a product a factor stands."""
     parent = draft.parent[node]
-    in_product = isinstance(parent, ast.BinOp) and symbol(parent) in ("*", "@")
-    in_product |= isinstance(parent, ast.BinOp) and symbol(parent) == "/" and parent.left is node
-    if not is_value(node, draft) or in_product or isinstance(node, ast.Tuple):
-        return
-    operand, counts = draft.operand(node), draft.names(node, Kind.WHOLE)
-    if isinstance(parent, ast.BinOp) and symbol(parent) == "/":
-        yield from (f"{factor} * {operand}" for factor in ["2", *counts])
-    elif draft.holds(node, Kind.FRACTION | Kind.ARRAY):
+    in_product = isinstance(parent, ast.BinOp) and symbol(parent) in ("*", "@", "/")
+    if is_value(node, draft, Kind.FRACTION | Kind.ARRAY) and not in_product:
+        operand, counts = draft.operand(node), draft.names(node, Kind.WHOLE)
         yield from (f"{operand} / {divisor}" for divisor in [*counts, *draft.sizes(node), "2"])
         yield f"2 * {operand}"
 
 
 def add_term(node: ast.AST, draft: Draft) -> Proposals:
     """Bring in one of the function's own names. These edits are many, so they come last."""
-    if not is_value(node, draft, Kind.FRACTION | Kind.ARRAY) or isinstance(node, ast.Tuple):
+    if not is_value(node, draft, Kind.FRACTION | Kind.ARRAY):
         if isinstance(node, ast.Constant) and isinstance(node.value, float):
             yield from (f"{node.value} ** {counter}" for counter in draft.counters(node))
         return

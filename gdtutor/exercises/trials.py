@@ -182,7 +182,7 @@ def pairs_every_sample(exercise: Exercise, function: Function) -> bool:
             shapes.add(self.shape)
 
     arguments = exercise.arguments(exercise.cases[-1])
-    m = len(arguments.get("rows", arguments["y"]))
+    m = len(arguments["rows" if "rows" in arguments else "y"])
     for name, value in arguments.items():
         if isinstance(value, np.ndarray):
             arguments[name] = value.view(Watched)
