@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import gdtutor as gd
 from gdtutor._support.inputs import positive
 from gdtutor.exercises.functions import EXERCISES
-from gdtutor.exercises.values import Prediction, Target
+from gdtutor.exercises.values import Target
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -78,7 +78,6 @@ def inside_root(v):
 RIGHT = [
     ("predict", np.dot),
     ("predict", lambda X, theta: (row @ theta for row in X)),
-    ("cost", gd.cost),
     ("cost", cost_by_loop),
     ("cost", cost_by_matrix),
     ("gradient", lambda X, y, theta: slope(X, y, theta)[None, :]),
@@ -106,7 +105,6 @@ UNKNOWN = [
     ("step", lambda X, y, t, a: -a * slope(X, y, t)),
     ("descend", lambda X, y, a, steps: np.zeros(X.shape[1])),
     ("descend", lambda X, y, a, steps: np.linalg.pinv(X) @ y),
-    ("batch_gradient", lambda X, y, t, rows: slope(X, y, t)),
     ("adam", partial(adam, decay=0.99)),
     ("standardize", lambda a, b: (b - a.mean(0)) / np.ptp(a, axis=0)),
     ("r_squared", lambda y, h: np.corrcoef(y, h)[0, 1] ** 2),
@@ -139,7 +137,7 @@ def test_any_fixed_rate_is_found(rate):
 @given(st.floats(0.01, 5), st.integers(0, 1))
 def test_an_arbitrary_error_is_located_but_not_named(offset, j):
     feedback = gd.check(
-        "gradient", lambda X, y, t: slope(X, y, t) + offset * (np.arange(len(t)) == j)
+        "gradient", partial(lambda X, y, t: slope(X, y, t) + offset * (np.arange(len(t)) == j))
     )
     assert feedback.mistakes == []
     assert feedback.evidence[-1] == ("differs in", f"the slope for θ{'₀₁'[j]}")
@@ -183,6 +181,8 @@ def in_place(X, y, theta, alpha):
         ("step", aliased, ["sequential-update", "mutates-input"]),
         ("step", in_place, ["no-return", "mutates-input"]),
         ("cost", lambda X, y, t: None, ["no-return"]),
+        ("cost", lambda X, y: 0, ["other-arguments"]),
+        ("batch_gradient", lambda X, y, t, rows: slope(X, y, t), ["batch-ignored"]),
         ("gradient", lambda X, y, t: slope(X, y, t) / 2, ["factor-two"]),
     ],
 )
@@ -223,8 +223,6 @@ def test_a_starter_is_not_an_attempt(body):
         (lambda X, y, t: {"J": 9}, "`dict`"),
         (lambda X, y, t: X, "6 numbers in the shape (3, 2)"),
         (lambda X, y, t: np.sqrt(-t[0]), "first goes wrong at line"),
-        (lambda X, y: 0, "does not take these arguments"),
-        (lambda theta, X, y: gd.cost(X, y, theta), "different order"),
     ],
 )
 def test_a_broken_function_is_explained_at_its_own_line(answer, words):
@@ -246,7 +244,7 @@ def test_html_escapes_the_learner_and_hides_addresses():
 
 
 def test_the_fix_comes_last_and_folded():
-    feedback = gd.check("cost", lambda X, y, t: 2 * gd.cost(X, y, t))
+    feedback = gd.check("cost", partial(lambda X, y, t: 2 * gd.cost(X, y, t)))  # it has no source
     assert repr(feedback).splitlines()[-1].startswith("Fix:")
     assert "Divide by 2" in feedback._repr_html_().partition("<details>")[2]
 
@@ -263,16 +261,12 @@ def test_predictions():
     for wrong in (3, "2.5", None, [1, 2], np.nan, len):
         feedback = gd.check("two_point_cost", wrong)
         assert not feedback.passed and "2.5" not in repr(feedback)
-    pair = Prediction(lambda: (0, 2), "", "")
-    assert pair.grade([0, 2.01]).passed and not pair.grade((2, 0)).passed
-    word = Prediction(lambda: "up", "", "", choices=["up", "down"], slips={"down": "Not so."})
-    assert word.grade(" Up").passed and "Not so." in repr(word.grade("down"))
-    assert '"down"' in repr(word.grade(3))
 
 
 def test_targets():
     assert gd.check("line_by_hand", (-4, 1.2)).passed
     assert not gd.check("line_by_hand", (..., ...)).attempted
+    assert gd.check("line_by_hand", (1.2, -4)).mistakes == ["numbers-exchanged"]
     assert not gd.check("line_by_hand", (1e200, 0)).passed
     assert "`theta0` and `theta1`" in repr(gd.check("line_by_hand", 3))
     rate = Target(lambda alpha: (positive(alpha, "alpha") < 1, "Judged."))

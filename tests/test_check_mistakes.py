@@ -4,6 +4,7 @@ A template is a right program with {slots}. A slip fills some of the slots diffe
 """
 
 import re
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -11,8 +12,9 @@ import pytest
 
 import gdtutor as gd
 from gdtutor.exercises.catalogue import CATALOGUE
-from gdtutor.exercises.diagnosis import candidates, explain, imitate
+from gdtutor.exercises.diagnosis import as_table, candidates, imitate
 from gdtutor.exercises.functions import EXERCISES
+from gdtutor.exercises.recipe import UNKNOWN
 
 RIGHT = {
     "m": "len(y)",
@@ -167,6 +169,7 @@ SLIPS = [
     ("averages-overwritten", "", {"keep": "a, b = p, q", "hats": None}),
     ("no-bias-correction", "", {"hats": "a, b"}),
     ("no-bias-correction", "", {"hats": "a / (1 - 0.9 ** t), b"}),
+    ("power-missing", "", {"hats": "a / 0.1, b / 0.001"}),
     ("wrong-axis", "", {"axis": "axis=None"}),
     ("wrong-axis", "", {"axis": "axis=1, keepdims=True", "rows": None}),
     ("variance-not-std", "", {"spread": "var"}),
@@ -188,6 +191,8 @@ ONE_LINERS = [
         "finite_differences",
         lambda f, t: [(f(t + h) - f(t - h)) / 1e-3 for h in 1e-3 * np.eye(len(t))],
     ),
+    ("batch-ignored", "batch_gradient", lambda X, y, t, rows: gd.gradient(X, y, t)),
+    ("height-not-point", "best_start", lambda f, ends: min(f(end) for end in ends)),
     ("sigmoid-missing", "logistic_gradient", gd.gradient),
     (
         "sigmoid-of-error",
@@ -202,6 +207,7 @@ NEED_A_SECOND_STEP = {
     "accumulator-not-reset",
     "velocity-reset",
     "averages-overwritten",
+    "power-missing",
     "intercept-ignored",
 }
 HIDDEN_BY = {  # the first leaves no trace of the others
@@ -286,11 +292,12 @@ def test_one_feature_feedback_never_speaks_of_matrices(name):
 @pytest.mark.parametrize("name", TEMPLATES)
 def test_no_catalogue_entry_behaves_like_another_or_like_the_right_answer(name):
     exercise = EXERCISES[name]
-    for candidate in candidates(name, 1):
-        if isinstance(candidate.recipe.rate, float | None) and callable(candidate.recipe.steps):
-            results = [(case, imitate(exercise, candidate.recipe, case)) for case in exercise.cases]
+    for [entry], changes in candidates(name, 1):
+        if not any(value is UNKNOWN for value in changes.values()):
+            recipe = replace(exercise.recipes[0], **changes)
+            results = [(c, imitate(exercise.formula, recipe, as_table(c))) for c in exercise.cases]
             if all(result.size for _, result in results):
-                assert {each.ids for each in explain(name, results)} == {candidate.ids}
+                assert {each.ids for each in exercise.explain(results)} == {frozenset([entry.id])}
 
 
 @pytest.mark.parametrize(("mistake", "name", "answer"), ONE_LINERS)

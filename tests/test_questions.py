@@ -4,20 +4,21 @@ import pytest
 
 import gdtutor as gd
 from gdtutor.exercises.questions import QUESTIONS
-from gdtutor.exercises.values import Prediction
+from gdtutor.exercises.values import Question
 
 SLIPS = [
-    (name, slip, message)
+    (name, slip, mistake)
     for name, question in QUESTIONS.items()
-    if isinstance(question, Prediction)
-    for slip, message in question.slips.items()
+    if isinstance(question, Question)
+    for slip, mistake in question.mistakes.items()
 ]
 
 
-@pytest.mark.parametrize("name, slip, message", SLIPS)
-def test_a_known_slip_fails_with_its_own_message(name, slip, message):
+@pytest.mark.parametrize("name, slip, mistake", SLIPS)
+def test_a_known_slip_fails_with_its_own_message(name, slip, mistake):
     feedback = gd.check(name, slip)
-    assert not feedback.passed and message in repr(feedback)
+    assert not feedback.passed and mistake.finding in repr(feedback)
+    assert (feedback.name, feedback.mistakes) == (name, [mistake.id])
 
 
 @pytest.mark.parametrize(
@@ -45,4 +46,4 @@ def test_a_known_slip_fails_with_its_own_message(name, slip, message):
 )
 def test_a_miss_says_what_happened(name, answer, words):
     feedback = gd.check(name, answer)
-    assert not feedback.passed and words in repr(feedback)
+    assert not feedback.passed and words in repr(feedback) and len(feedback.mistakes) == 1

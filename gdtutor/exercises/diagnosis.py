@@ -52,7 +52,7 @@ class RecipeExercise(Exercise):
         return [as_floats(value)]
 
     def explain(self, results: Results, habits_only: bool = False) -> list[Explanation]:
-        results = [(_as_table(case), actual) for case, actual in results]
+        results = [(as_table(case), actual) for case, actual in results]
         deaf = _ignores_alpha(results)
         most = 0 if habits_only else MOST_MISTAKES
         # A tiny fixed rate shrinks the trace of a second mistake, so look very closely first.
@@ -83,19 +83,19 @@ class RecipeExercise(Exercise):
             )
             for entry in entries
         )
-        return Explanation(mistakes, lambda case: imitate(self.formula, recipe, _as_table(case)))
+        return Explanation(mistakes, lambda case: imitate(self.formula, recipe, as_table(case)))
 
 
 def _reference(names: Sequence[str], formula: Function, recipe: Recipe) -> Function:
     def reference(*arguments: Any) -> Any:
-        return formula(recipe, **_as_table(dict(zip(names, arguments, strict=True))))
+        return formula(recipe, **as_table(dict(zip(names, arguments, strict=True))))
 
     parameters = [inspect.Parameter(name, inspect.Parameter.POSITIONAL_ONLY) for name in names]
     reference.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     return reference
 
 
-def _as_table(case: Case) -> Case:
+def as_table(case: Case) -> Case:
     """The formulas see a line as a table with two columns."""
     case = dict(case)
     if "x" in case:

@@ -153,7 +153,17 @@ _ALL = [
             ),
         },
     ),
-    Exercise(best_start, cases.ENDS, returns="the point in `ends` at which `f` is lowest"),
+    Exercise(
+        best_start, cases.ENDS, returns="the point in `ends` at which `f` is lowest",
+        mistakes={
+            lambda f, ends: min(map(f, ends)): Mistake(
+                "height-not-point",
+                "Your function returns the lowest height. It should return the point that has it.",
+                "Where in `ends` is the lowest height found?",
+                "Find its position with `np.argmin`, and return that item of `ends`.",
+            ),
+        },
+    ),
 ]  # fmt: skip
 
 EXERCISES = {exercise.name: exercise for exercise in _ALL}

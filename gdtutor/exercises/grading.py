@@ -115,7 +115,7 @@ def _wrong(exercise: Exercise, function: Function, trials: list[Trial]) -> Feedb
     repair = find_repair(exercise, function, failing.case, verdict.order)
     if repair:
         verdict = in_the_light_of(repair, verdict)
-    if verdict.mistakes and not failing.outcome.problem or verdict.order:
+    if verdict.mistakes and not failing.outcome.problem or verdict.order or verdict.sound:
         findings = [SOUND] if verdict.sound else []
         feedback = Feedback(findings, _evidence(exercise, failing, actual))
     else:

@@ -4,6 +4,7 @@ The limit is a count of work and not a time, so the verdict is the same on every
 of the learner's own is one unit, and so is each of the first few calls that it makes to a library.
 """
 
+import dis
 import re
 import sys
 import threading
@@ -25,6 +26,7 @@ from .source import Place, enclosing_loops, is_learners, learners_places, quote,
 WORK_LIMIT = 200_000
 CALLS_COUNTED = 20  # for each line, so that drawing a plot does not look like an endless loop
 TIME_LIMIT = 60.0  # seconds, for an endless loop that mostly sleeps or draws
+JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
 ONE_AT_A_TIME = threading.RLock()  # sys.stdout and the warning filters belong to every thread
 
 
@@ -95,6 +97,8 @@ class _Meter:
             return None
         code = frame.f_code
         if is_learners(code):
+            if sys.version_info < (3, 12) and JUMP_TO_ITSELF in code.co_code:
+                frame.f_trace_opcodes = True  # or `while True: pass` would never report a line
             return self.on_line
         if code.co_name == "_find_and_load":  # where Python begins to import a new module
             self.importing = True
@@ -111,11 +115,11 @@ class _Meter:
         return self.on_import
 
     def on_line(self, frame: FrameType, event: str, argument: Any) -> Any:
-        if event == "line" and self.running:
+        if event in ("line", "opcode") and self.running:
             self.work += 1 + self.calls
             self.calls = 0
             if self.work > self.limit or time.monotonic() > self.deadline:
-                stack = [(each.f_code, each.f_lineno) for each in _frames_in_call(frame)]
+                stack = [(each.f_code, each.f_lineno) for each in frames_in_call(frame)]
                 self.stopped_at = self.stopped_at or stack
                 raise _Stop(self)
         return self.on_line
@@ -129,12 +133,12 @@ class _Stop(BaseException):
 
     def __del__(self) -> None:
         if self.meter.running:
-            for frame in _frames_in_call(sys._getframe()):
+            for frame in frames_in_call(sys._getframe()):
                 frame.f_trace = self.meter.on_line
             sys.settrace(self.meter.on_call)
 
 
-def _frames_in_call(innermost: FrameType) -> list[FrameType]:
+def frames_in_call(innermost: FrameType) -> list[FrameType]:
     """The learner's frames, from this one out to the call of `guarded`."""
     frames = (frame for frame, _ in traceback.walk_stack(innermost))
     inside = takewhile(lambda frame: frame.f_code is not guarded.__code__, frames)

@@ -155,11 +155,11 @@ def regroup(node: ast.AST, draft: Draft) -> Proposals:
             yield f"{kept}{OPEN}{last} {outer} {operand(right)}{CLOSE}"
         for kept, first in _cuts(right, draft, from_the_end=False):
             yield f"{OPEN}{operand(left)} {outer} {first}{CLOSE}{kept}"
-        if isinstance(left, ast.Call) and left.args:
+        if isinstance(left, ast.Call) and left.args and called(left) != "len":
             yield _with_last_argument(
                 left, f"{operand(left.args[-1])} {outer} {operand(right)}", draft
             )
-        if isinstance(right, ast.Call) and len(right.args) == 1:
+        if isinstance(right, ast.Call) and len(right.args) == 1 and called(right) != "len":
             yield _with_last_argument(
                 right, f"{operand(left)} {outer} {operand(right.args[0])}", draft
             )

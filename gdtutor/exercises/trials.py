@@ -15,7 +15,7 @@ import numpy as np
 from .._support.inputs import Array
 from .cases import Case
 from .exercise import Exercise, Explanation, Function
-from .guard import Outcome, guarded
+from .guard import Outcome, frames_in_call, guarded
 from .results import as_floats, has_shape_of
 from .source import Place, is_learners, learners_places, text_at
 
@@ -141,9 +141,8 @@ def borrowed_from(exercise: Exercise, function: Function) -> str | None:
 
     def watch(frame: FrameType, event: str, value: Any) -> None:
         if event == "call" and frame.f_code in ready_made:
-            callers = learners_places(traceback.walk_stack(frame.f_back))
-            line = text_at(*callers[0]).lstrip() if callers else ""
-            if not line.startswith(("print(", "assert ")):
+            lines = [text_at(each.f_code, each.f_lineno) for each in frames_in_call(frame)]
+            if not (lines and lines[0].lstrip().startswith(("print(", "assert "))):
                 names.append(ready_made[frame.f_code].__name__)
 
     if ready_made:
