@@ -129,7 +129,7 @@ def test_an_unknown_mistake_gets_evidence_and_no_name(name, answer):
 @settings(max_examples=40, derandomize=True, deadline=None)
 @given(st.floats(1e-3, 2))
 def test_any_fixed_rate_is_found(rate):
-    feedback = gd.check("descend", lambda X, y, _, steps: with_history(X, y, rate, steps=steps))
+    feedback = gd.check("descend", partial(lambda X, y, _, n: with_history(X, y, rate, steps=n)))
     assert feedback.mistakes == ["alpha-ignored"]
 
 

@@ -121,8 +121,10 @@ def test_a_kernel_survives_and_its_cells_are_quoted():
             "gd.check('descend', descend)"
         )
         broken = run("def cost(X, y, theta):\n    return y[7]\ngd.check('cost', cost)")
+        slipped = run("def h(X, theta):\n    return X * theta\ngd.check('predict', h)")
     finally:
         client.stop_channels()
         manager.shutdown_kernel(now=True)
     assert "line 3 (`while steps > 0:`)" in endless
     assert "line 2 (`return y[7]`)" in broken
+    assert "Change line 2 to `return X @ theta`" in slipped

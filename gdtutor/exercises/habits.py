@@ -6,7 +6,7 @@ reported only if the results can then be explained.
 
 import re
 from collections.abc import Iterator, Sequence
-from copy import deepcopy
+from copy import copy
 from dataclasses import dataclass, replace
 from itertools import chain, combinations, islice, permutations, product
 from types import FunctionType
@@ -102,11 +102,11 @@ def carried_over(exercise: Exercise, function: Function) -> list[str]:
     before = outside_data(function)
     if not before:
         return []
-    copy = isolated(function)
-    first, second = (returned(exercise, run(exercise, copy, exercise.cases[:1]))[0] for _ in "12")
+    twin = isolated(function)
+    first, second = (returned(exercise, run(exercise, twin, exercise.cases[:1]))[0] for _ in "12")
     if first is None or second is None or np.array_equal(first, second, equal_nan=True):
         return []
-    return [name for name, now in outside_data(copy).items() if repr(now) != repr(before[name])]
+    return [name for name, now in outside_data(twin).items() if repr(now) != repr(before[name])]
 
 
 def guesses(exercise: Exercise, function: Function) -> Iterator[Guess]:
@@ -190,10 +190,11 @@ def isolated(function: Any, **values: Any) -> Function:
     data = outside_data(function)
     if not data:
         return function
-    scope = function.__globals__ | deepcopy(data) | values
-    copy = FunctionType(function.__code__, scope, None, function.__defaults__, function.__closure__)
-    copy.__kwdefaults__ = function.__kwdefaults__
-    return copy
+    copies = {name: copy(value) for name, value in data.items() if name not in values}
+    scope = function.__globals__ | copies | values
+    twin = FunctionType(function.__code__, scope, None, function.__defaults__, function.__closure__)
+    twin.__kwdefaults__ = function.__kwdefaults__
+    return twin
 
 
 def _without_outside_names(exercise: Exercise, function: Function) -> Iterator[Guess]:

@@ -20,7 +20,7 @@ import numpy as np
 
 from .draft import Kind, kind_of, position
 from .results import is_too_deep
-from .source import Place, definition_of, is_learners_function, scope_of
+from .source import Place, definition_of, globals_read, is_learners_function, scope_of
 
 LARGEST = 1000
 MODULES = {"numpy", "math", "statistics", "copy", "random", "gdtutor"}
@@ -64,14 +64,16 @@ class Program:
         self.numpy = self.numpy or next(
             (key for key in scope if scope[key] is np and key[0] != "_"), None
         )
-        own = {*code.co_varnames, *code.co_cellvars}
+        read = [*globals_read(code), *code.co_freevars]
         for node in ast.walk(tree):
             _refuse_effects(node)
-            if isinstance(node, ast.Name) and node.id not in own:
-                if node.id in scope:
-                    self._take(node.id, scope[node.id])
-                elif not _is_harmless_builtin(node.id):
-                    raise NotIsolated
+            for default in getattr(node, "defaults", []):
+                read += [each.id for each in ast.walk(default) if isinstance(each, ast.Name)]
+        for outer in read:
+            if outer in scope:
+                self._take(outer, scope[outer])
+            elif not _is_harmless_builtin(outer):
+                raise NotIsolated
         if name and code.co_name == "<lambda>":
             text = f"{name} = {text}"
         for number, line in enumerate([*text.split("\n"), "", ""], code.co_firstlineno):
