@@ -78,7 +78,7 @@ def test_checking_starts_no_thread_and_restores_the_tracer(monkeypatch):
     monkeypatch.delattr(threading.Thread, "start")
     tracer = sys.gettrace()
     assert "`while True:`" in repr(gd.check("cost", lambda X, y, theta: stubborn()))
-    assert sys.gettrace() is tracer
+    assert sys.gettrace() is tracer and sys.exception() is None
 
 
 def test_a_follower_has_room_for_a_long_walk_by_loops(trucks):

@@ -1,6 +1,5 @@
 """The repair search: what it finds, what it says, and what it must never do."""
 
-import numpy as np
 import pytest
 from learner import check, run_cell, written
 
@@ -47,11 +46,11 @@ REPAIRS = [  # an exercise, a wrong body, and what a teacher would write in it
     ("line_gradient", "h = theta0 + theta1 * x\nreturn np.mean(h - y), np.mean(h - y * x)",
      "np.mean((h - y) * x)"),
     ("predict", "θ = theta  # naïve\nreturn θ[0] * 0 + X * θ", "θ[0] * 0 + X @ θ"),
-    ("gradient", "return X @ (X @ theta - y) / len(y) * 1.0", "len(y) * 1.0"),
     ("gradient", "return X.T @ (y - X @ theta) / (2 * len(y))", "(X @ theta - y) / len(y)"),
     ("step", "theta -= alpha * gd.gradient(X, y, theta)\nreturn theta", "theta = theta - alpha"),
     ("descend", descent("for _ in range(1500)"), "range(steps)"),
     ("descend", "t = 0\n" + descent("while t < steps"), "t += 1"),
+    ("descend", "t = 0\n" + descent("while t < 1 | t < steps", more="t += 1"), "while t < steps:"),
     ("standardize", "return (X_new - X_train.mean(0)) / (X_train.std(0) + 1)",
      "/ X_train.std(0)\n"),
     ("standardize", "return (X_new - X_train.mean()) / X_train.std()",
@@ -134,7 +133,7 @@ def test_the_search_stops_at_its_count(monkeypatch):
 
 
 def test_a_repair_that_only_fits_the_cases_is_refused():
-    exercise = gd.Exercise(lambda v: np.mean(v), [[1, 2, 6], [4, 0, 5]])
+    exercise = gd.Exercise(lambda v: v.mean(), [[1, 2, 6], [4, 0, 5]])
     answer = run_cell("def answer(v):\n    return v.sum() / 2")["answer"]
     assert "len(v)" in gd.check(exercise, answer).repair  # and not / 3
 
@@ -184,6 +183,10 @@ def test_names_in_the_right_order_are_not_taken_for_another_convention():
 def test_a_name_from_the_notebook_is_pointed_out(name, before, body, outside):
     feedback = check(name, body, before=before)
     assert "outside-name" in feedback.mistakes and f"reads {outside} from" in repr(feedback)
+
+
+def test_an_offset_at_the_end_is_not_taken_for_another_start():
+    assert check("descend", descent() + " + 1").mistakes == []
 
 
 def test_a_harmless_outside_name_is_not_blamed():

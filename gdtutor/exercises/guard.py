@@ -12,7 +12,7 @@ import time
 import traceback
 import warnings
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from itertools import takewhile
@@ -57,7 +57,7 @@ def guarded(
     >>> guarded(int, None).problem[:32]
     'Your code stopped with TypeError'
     """
-    meter, value, error = _Meter(work, seconds), None, None
+    meter = _Meter(work, seconds)
     with (
         ONE_AT_A_TIME,
         warnings.catch_warnings(action="ignore"),
@@ -65,22 +65,34 @@ def guarded(
         redirect_stdout(_Diversion(sys.stdout)) as output,
         redirect_stderr(_Diversion(sys.stderr)),
     ):
-        tracer = sys.gettrace()  # a debugger's, perhaps
-        try:
-            sys.settrace(meter.on_call)
-            value = function(*arguments)
-        except KeyboardInterrupt:
-            raise
-        except BaseException as raised:
-            error = raised
-        finally:
-            meter.running = False
-            sys.settrace(tracer)
+        [(value, error)] = _traced(meter, function, arguments)
     if meter.stopped_at:
         return Outcome(problem=_describe_endless(meter.stopped_at), work=meter.work)
     if error is not None:
         return Outcome(problem=_describe_error(error), error=error, work=meter.work)
     return Outcome(value, printed="".join(output.kept), work=meter.work)
+
+
+def _traced(
+    meter: "_Meter", function: Callable[..., Any], arguments: tuple
+) -> Iterator[tuple[Any, BaseException | None]]:
+    """The value and the error, once.
+
+    Code that is stopped inside an `except` block leaves its error marked as being handled. A
+    generator has such a mark of its own, so the notebook's later tracebacks stay clean.
+    """
+    value, error, tracer = None, None, sys.gettrace()  # a debugger's, perhaps
+    try:
+        sys.settrace(meter.on_call)
+        value = function(*arguments)
+    except KeyboardInterrupt:
+        raise
+    except BaseException as raised:
+        error = raised
+    finally:
+        meter.running = False
+        sys.settrace(tracer)
+    yield value, error
 
 
 class _Meter:

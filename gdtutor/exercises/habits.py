@@ -121,16 +121,16 @@ def guesses(exercise: Exercise, function: Function) -> Iterator[Guess]:
 
 
 def starts_elsewhere(exercise: Exercise, function: Function) -> bool:
-    """Whether a descent returns something other than zeros when nothing is there to move it."""
+    """When every target is 0, a descent from zeros stays there, and one from elsewhere moves."""
     if not isinstance(exercise, RecipeExercise) or "steps" not in exercise.parameters:
         return False
-    case = exercise.cases[0]
-    still = case | {"y": 0 * case["y"], "alpha": 0.0, "steps": 0}
-    trial = run_one(exercise, function, still, exercise.allowance // 20)
-    [start] = returned(exercise, [trial])
-    if start is None or not has_shape_of(start, exercise.result(case)):
+    case = exercise.cases[0] | {"y": 0 * exercise.cases[0]["y"]}
+    probes = [case | {"alpha": 0.0, "steps": 0}, case | {"steps": 2}]
+    trials = [run_one(exercise, function, probe, exercise.allowance // 20) for probe in probes]
+    start, later = returned(exercise, trials)
+    if start is None or later is None or not has_shape_of(start, exercise.result(case)):
         return False
-    return bool(np.isfinite(start).all() and start.any())
+    return bool(np.isfinite(start).all() and start.any() and not np.array_equal(start, later))
 
 
 def _orders(exercise: Exercise, function: Function) -> Iterator[tuple[int, ...]]:

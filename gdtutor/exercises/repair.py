@@ -22,7 +22,7 @@ from .isolation import NotIsolated, Program
 from .results import close, has_shape_of
 from .trials import Trial, is_right, run_one
 
-BUDGET = 1_000_000  # units of work. Compiling one character of a draft counts as one.
+BUDGET = 800_000  # units of work. Compiling one character of a draft counts as one.
 OVERHEAD = 150  # units, for each draft
 QUICK = 4000  # units in which a right function gets through a small case
 SECOND_TRIES = 4  # how many of the most promising edits are followed by another

@@ -97,6 +97,8 @@ def leave_out(node: ast.AST, draft: Draft) -> Proposals:
             parts = [node.left, node.right]
         case ast.BoolOp():
             yield from map(draft.source, node.values)
+        case ast.Compare(ops=[_, ast.Lt()], comparators=[_, last]):  # t < 1 | t < steps
+            yield f"{draft.operand(node.left)} < {draft.operand(last)}"
         case ast.UnaryOp():
             parts = [node.operand]
         case ast.Attribute(ctx=ast.Load()) | ast.Subscript(ctx=ast.Load()):
