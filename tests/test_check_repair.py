@@ -209,3 +209,8 @@ def test_a_borrowed_answer_is_sent_back_but_a_comparison_is_not():
     assert check("descend", "return gd.descend(X, y, alpha, steps).theta").mistakes == ["borrowed"]
     assert check("cost", "print(gd.cost(X, y, theta))\nreturn np.mean((X @ theta - y) ** 2) / 2")
     assert check("cost", "return np.mean((gd.predict(X, theta) - y) ** 2) / 2")
+
+
+def test_a_pair_that_holds_an_array_is_described_as_such():
+    feedback = check("line_gradient", ERRORS + "return e.mean(), e * x")
+    assert "returns one number, and then 3 numbers" in repr(feedback)

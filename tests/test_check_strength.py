@@ -1,9 +1,13 @@
 """The test inputs are strong: no small edit of a solution changes its results and still passes."""
 
+import re
+
 import numpy as np
 import pytest
 from learner import run_cell, written
 
+from gdtutor.course import lessons
+from gdtutor.exercises.challenges import CHALLENGES
 from gdtutor.exercises.draft import apply, runnable
 from gdtutor.exercises.functions import EXERCISES
 from gdtutor.exercises.isolation import Program
@@ -14,6 +18,7 @@ LINE = "e = theta0 + theta1 * x - y\n"
 LOOP = "theta, v, s = np.zeros(X.shape[1]), 0, 0\nfor t in range(1, steps + 1):\n"
 SLOPE = "    g = X.T @ (X @ theta - y) / len(y)\n"
 SOLUTIONS = {
+    "add_up": "total = 0\nfor number in numbers:\n    total += number\nreturn total",
     "line_predict": "return theta0 + theta1 * x",
     "line_cost": "m, total = len(y), 0\nfor i in range(m):\n"
     "    total += (theta0 + theta1 * x[i] - y[i]) ** 2\nreturn total / (2 * m)",
@@ -45,7 +50,31 @@ SOLUTIONS = {
 }
 
 
-def random_case(rng, labels):
+def solution_of_challenge(name):
+    for path in lessons.originals():
+        cells = lessons.read(path, solutions=True).cells
+        for starter, solution in zip(cells, cells[2:], strict=False):
+            if lessons.tagged(starter, "exercise") and f'"{name}"' in starter.source:
+                code = re.search(r"```python\n(.*?)```", solution.source, re.S)[1]
+                return re.sub(r"def \w+", "def answer", code)
+
+
+def random_case(rng, name):
+    case = _random_case(rng, name == "logistic_gradient")
+    X, y = case["X"], case["y"]
+    if name == "line_search":
+        case["alpha"] = rng.uniform(0.1, 30)
+    if name == "fill_gaps":
+        case["X_new"][rng.integers(4, size=2), 0] = case["X_train"][0, -1] = np.nan
+    W = rng.normal(size=(3, X.shape[1]))
+    return case | {
+        "counts": 1.0 * rng.integers(1, 9, len(y)), "rounds": case["steps"] % 4 + 1, "numbers": y,
+        "g": y, "s": rng.random(len(y)), "towers": rng.normal(size=X.shape), "distances": abs(y),
+        "Z": X, "W": W, "b": rng.normal(size=3), "w": rng.normal(size=3), "c": rng.normal(),
+    }  # fmt: skip
+
+
+def _random_case(rng, labels):
     m, n = rng.integers(6, 10), rng.integers(2, 6)
     X, centre = np.column_stack([np.ones(m), rng.normal(size=(m, n - 1))]), rng.normal(size=n)
     theta, y = rng.normal(size=n), 3 * rng.normal(size=m)
@@ -64,14 +93,15 @@ def test_every_exercise_has_a_solution_here():
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("name", SOLUTIONS)
+@pytest.mark.parametrize("name", [*SOLUTIONS, *CHALLENGES])
 def test_an_edit_that_passes_changes_no_result(name):
-    exercise, rng = EXERCISES[name], np.random.default_rng(1)
-    program = Program(run_cell(written(name, SOLUTIONS[name]))["answer"], 0)
+    exercise, rng = (EXERCISES | CHALLENGES)[name], np.random.default_rng(1)
+    source = written(name, SOLUTIONS[name]) if name in SOLUTIONS else solution_of_challenge(name)
+    program = Program(run_cell(source)["answer"], 0)
     search = _Search(exercise, program, exercise.cases[0])
     draft, expected = search.observed(program.text), [exercise.rights(c) for c in exercise.cases]
     edited = {apply(draft.text, [change]) for rule in RULES for change in draft.changes(rule)}
-    others = [random_case(rng, name == "logistic_gradient") for _ in range(12)]
+    others = [random_case(rng, name) for _ in range(12)]
     rights = [exercise.rights(case) for case in others]
 
     def passes(function):

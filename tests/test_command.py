@@ -77,7 +77,7 @@ def test_fresh_copies_take_new_names(tmp_path, name):
         assert main(["fresh", name, str(tmp_path), "--no-solutions"]) == 0
     assert (tmp_path / LESSON).read_text() == "my work"
     (tmp_path / LESSON).unlink()
-    names = sorted(path.name for path in tmp_path.iterdir())
+    names = sorted(path.name for path in tmp_path.glob("*.ipynb"))
     assert names == ["03_learning_rate_fresh.ipynb", "03_learning_rate_fresh_2.ipynb"]
     assert cells(tmp_path) and not solutions(tmp_path)
 
@@ -187,3 +187,18 @@ def test_a_fresh_copy_beside_the_originals_is_no_new_lesson(tmp_path, monkeypatc
     before = lessons.originals()
     assert main(["fresh", "3", str(tmp_path)]) == 0
     assert lessons.originals() == before
+
+
+def test_start_says_which_lessons_have_a_newer_edition(tmp_path, capsys):
+    copy(tmp_path)
+    copy(tmp_path)
+    assert "newer edition" not in capsys.readouterr().out and "梯度" in (
+        tmp_path / "glossary.md"
+    ).read_text("utf-8")
+    for path in (Path(__file__).parent / "released/lessons").glob("0[35]*"):
+        (tmp_path / path.name).write_bytes(path.read_bytes())
+    copy(tmp_path)
+    assert "newer edition of 03 and 05." in capsys.readouterr().out
+    main(["fresh", "3", str(tmp_path)])
+    copy(tmp_path)
+    assert "newer edition of 05." in capsys.readouterr().out

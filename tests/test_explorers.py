@@ -378,7 +378,7 @@ def test_the_valleys_count_of_steps_is_that_of_a_real_run(trucks, percent):
     Z = gd.add_intercept(z)
     costs = plain_loop(Z, y, 1 / np.linalg.eigvalsh(Z.T @ Z / len(y))[-1], 4000)[1]
     needed = (costs > costs[-1] * 1.000001).sum()
-    said = re.search(r"in (\S+) step", caption(explore.valley_to_bowl(), percent))[1]
+    said = re.search(r"needs (\S+) step", caption(explore.valley_to_bowl(), percent))[1]
     assert int(said.replace(",", "")) == approx(needed, abs=1, rel=0.002)
 
 

@@ -52,6 +52,7 @@ COURSE = {
 def install(course, folder, patch):
     for name, cells in course.items():
         nbformat.write(new_notebook(cells=cells), folder / f"{name}.ipynb")
+    (folder / lessons.GLOSSARY).write_text("# Glossary\n\n梯度", encoding="utf-8")
     patch.setattr(lessons, "bundled", lambda _: folder)
 
 
@@ -90,7 +91,7 @@ def again(exported, tmp_path, monkeypatch):
 
 def test_the_files_of_a_site(exported):
     pages = {f"{folder}{name}.html" for name in COURSE for folder in ("", "slides/")}
-    assert contents(exported).keys() == {"index.html", ledger.LEDGER, *pages}
+    assert contents(exported).keys() == {"index.html", "glossary.html", ledger.LEDGER, *pages}
 
 
 def test_text_stays_text(exported):

@@ -3,6 +3,7 @@
 import io
 import re
 from contextlib import contextmanager
+from itertools import islice
 
 import nbformat
 import numpy as np
@@ -20,17 +21,17 @@ from lab import (
 from matplotlib.image import imread
 from playwright.sync_api import expect
 
-from gdtutor._support.bundled import bundled
+from gdtutor.course import lessons
 
 pytestmark = pytest.mark.browser
 expect.set_options(timeout=30_000)
-LESSONS = sorted(bundled("notebooks").glob("*.ipynb"))
+LESSONS = [path for path in lessons.originals() if not lessons.needs_extra(path)]
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("lessons")
-    for path in LESSONS:
+    for path in [*LESSONS, lessons.glossary()]:
         (folder / path.name).write_bytes(path.read_bytes())
     return folder
 
@@ -43,6 +44,7 @@ def lab(browser, folder):
 
 def explorers_of(page, path):
     """Scroll to each cell that makes an explorer, because JupyterLab draws only what is in view."""
+    page.evaluate("jupyterapp.commands.execute('notebook:expand-all-headings')")
     for index, cell in enumerate(nbformat.read(path, as_version=4).cells):
         if cell.cell_type == "code" and re.search(r"gd\.explore\.(?!choose)", cell.source):
             show_cell(page, index)
@@ -120,7 +122,7 @@ def test_run_all_and_move_every_slider(lab, path):
 def test_lesson_03_converges_oscillates_and_diverges(lab):
     with lab.open(LESSONS[3].name, scale=2) as page:
         assert run_all(page) == []
-        explorer = next(explorers_of(page, LESSONS[3]))
+        explorer = next(islice(explorers_of(page, LESSONS[3]), 1, None))
         caption, ruler = explorer.locator(".gd-caption"), explorer.locator(".gd-ruler")
         alpha, steps = (Slider(explorer.locator(".noUi-handle").nth(i)) for i in range(2))
         expect(ruler).to_have_text("")
@@ -170,6 +172,15 @@ while not pathlib.Path("done").exists():
         expect(caption).to_contain_text("After 1 step,")
         expect(page.locator(".jp-InputPrompt").nth(1)).to_have_text("[2]:")
         assert page.evaluate(f"{NOTEBOOK}.model.toJSON().cells[1].outputs") == []
+
+
+def test_going_deeper_starts_folded_and_the_glossary_opens_as_a_page(lab):
+    with lab.open(LESSONS[3].name, height=4000) as page:
+        expect(page.get_by_role("heading", name="Going deeper").first).to_be_visible()
+        expect(page.get_by_text("So that is the curvature")).to_be_hidden()
+    with lab.open(LESSONS[0].name, height=4000) as page:
+        page.get_by_role("link", name="glossary").click()
+        expect(page.get_by_role("cell", name="梯度下降", exact=True)).to_be_visible()
 
 
 def test_the_player_plays(lab):

@@ -24,7 +24,7 @@ def test_a_known_slip_fails_with_its_own_message(name, slip, mistake):
 @pytest.mark.parametrize(
     "name, answer, words",
     [
-        ("beat_the_clock", 0.01, "creeping"),
+        ("beat_the_clock", 0.01, "moving slowly"),
         ("beat_the_clock", 0.0243, "zigzag"),
         ("beat_the_clock", 0.05, "diverges"),
         ("beat_the_clock", -1, "greater than 0"),

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .._support.inputs import InputError
-from .._support.words import count
+from .._support.words import count, listed
 from . import handouts, lessons, terminal
 
 DEFAULT_FOLDER = "~/gdtutor-lessons"
@@ -22,9 +22,14 @@ def start(folder: Path, solutions: bool, copy_only: bool, browser: bool, port: i
     print(f"Copied {count(copied, 'lesson')} to {folder}" if copied else f"Lessons: {folder}")
     if kept := len(lessons.originals()) - copied:
         options = [] if solutions else ["--no-solutions"]
+        print(f"Left {count(kept, 'lesson')} untouched.")
+        newer = [lesson.name[:2] for lesson in lessons.with_newer_edition(folder)]
+        if newer:
+            print(f"There is a newer edition of {listed(newer)}. Your own copies stay as they are.")
+        example = newer[0] if newer else "03"
         print(
-            f"Left {count(kept, 'lesson')} untouched. For a clean copy of lesson 03, say, run this "
-            f"in a terminal:\n\n{terminal.command('fresh', '03', str(folder), *options)}\n"
+            f"For a clean copy of today's lesson {example}, say, run this in a terminal:\n\n"
+            f"{terminal.command('fresh', example, str(folder), *options)}\n"
         )
     if not solutions:
         if paths := handouts.holding_solutions(folder):

@@ -1,5 +1,6 @@
 """The lessons, and a learner's copies of them. No copy is ever overwritten."""
 
+import hashlib
 import json
 import os
 from collections.abc import Iterator
@@ -15,6 +16,8 @@ from . import whole_files
 
 UNFOLD = "<b>Run the cell above, then open this to see why</b>"
 NO_SOLUTIONS = "gdtutor_no_solutions"  # a key in the metadata of a copy that has none
+EDITION = "gdtutor_edition"  # and in that of every copy: a digest of the text that it was made from
+GLOSSARY = "glossary.md"
 
 
 def originals() -> list[Path]:
@@ -38,12 +41,21 @@ def tagged(cell: NotebookNode, tag: str) -> bool:
     return tag in cell["metadata"].get("tags", ())
 
 
-def read(path: Path, solutions: bool) -> NotebookNode:
-    """A lesson with no outputs, which would give away the answers to its predictions."""
+def needs_extra(path: Path) -> bool:
+    """Does this lesson use libraries that the course does not install?"""
+    return any(tagged(cell, "needs-extra") for cell in json.loads(path.read_bytes())["cells"])
+
+
+def glossary() -> Path:
+    return bundled("notebooks") / GLOSSARY
+
+
+def read(path: Path, solutions: bool, outputs: bool = False) -> NotebookNode:
+    """A lesson, usually without outputs, which would give away the answers to its predictions."""
     notebook = nbformat.read(path, as_version=4)
     notebook.cells = [cell for cell in notebook.cells if solutions or not tagged(cell, "solution")]
     for cell in notebook.cells:
-        if cell.cell_type == "code":
+        if cell.cell_type == "code" and not outputs:
             cell.update(outputs=[], execution_count=None)
     return notebook
 
@@ -54,9 +66,26 @@ def for_a_learner(path: Path, solutions: bool) -> NotebookNode:
     for cell in notebook.cells:
         if cell.cell_type == "markdown" and tagged(cell, "reveal"):
             cell.source = f"<details><summary>{UNFOLD}</summary>\n\n{cell.source}\n\n</details>"
+    notebook.metadata[EDITION] = _edition(path)
     if not solutions:
         notebook.metadata[NO_SOLUTIONS] = True
     return notebook
+
+
+def _edition(lesson: Path) -> str:
+    sources = [cell["source"] for cell in json.loads(lesson.read_bytes())["cells"]]
+    return hashlib.sha256(json.dumps(sources).encode()).hexdigest()[:16]
+
+
+def with_newer_edition(folder: Path) -> list[Path]:
+    """The lessons of which the folder holds copies, but none, fresh or not, of today's text."""
+
+    def is_outdated(lesson: Path) -> bool:
+        edition = _edition(lesson).encode()
+        copies = [path for path in folder.glob(f"{lesson.stem}*.ipynb") if path.is_file()]
+        return bool(copies) and not any(edition in path.read_bytes() for path in copies)
+
+    return list(filter(is_outdated, originals()))
 
 
 def _content(lesson: Path, solutions: bool) -> bytes:
@@ -70,14 +99,20 @@ def _numbered(folder: Path, stem: str, suffix: str) -> Iterator[Path]:
 
 
 def copy_missing(folder: Path, solutions: bool) -> int:
-    """Copy the lessons that the folder lacks, and count them."""
+    """Copy the lessons that the folder lacks, and count them. The glossary goes with them."""
+    copy_glossary(folder)
     return sum(
         whole_files.create(folder / lesson.name, _content(lesson, solutions))
         for lesson in originals()
     )
 
 
+def copy_glossary(folder: Path) -> None:
+    whole_files.create(folder / GLOSSARY, glossary().read_bytes())
+
+
 def copy_fresh(lesson: Path, folder: Path, solutions: bool) -> Path:
+    copy_glossary(folder)
     content = _content(lesson, solutions)
     paths = _numbered(folder, f"{lesson.stem}_fresh", ".ipynb")
     return next(path for path in paths if whole_files.create(path, content))

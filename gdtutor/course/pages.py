@@ -1,6 +1,6 @@
 """The site's pages. Each is one file, with its style, script and pictures inside it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from html import escape
 from importlib.resources import files
@@ -50,6 +50,7 @@ def document(title: str, body: str, kind: str, scripts: tuple[str, ...] = ("expl
         folder = files(__package__).joinpath("web")
         return "".join(folder.joinpath(name).read_text(encoding="utf-8") for name in names)
 
+    script = VIEW + joined(*scripts) if scripts else ""
     return f"""<!doctype html>
 <html lang="en">
 <head>
@@ -61,7 +62,7 @@ def document(title: str, body: str, kind: str, scripts: tuple[str, ...] = ("expl
 </head>
 <body>
 {body}
-<script type="module">{VIEW}{joined(*scripts)}</script>
+<script type="module">{script}</script>
 </body>
 </html>
 """
@@ -76,12 +77,44 @@ def _cell(cell: NotebookNode) -> str:
     return f'<div class="{kind}">{"".join(blocks(cell))}</div>\n'
 
 
-def lesson_page(lesson: Lesson, before: Lesson | None, after: Lesson | None) -> str:
+def _with_answers_folded(cells: Iterable[NotebookNode]) -> str:
     fold = '<details class="reveal"><summary>Made your prediction? See what happens</summary>'
     body = ""
-    for is_reveal, cells in groupby(lesson.cells, lambda cell: tagged(cell, "reveal")):
-        run = "".join(map(_cell, cells))
+    for is_reveal, group in groupby(cells, lambda cell: tagged(cell, "reveal")):
+        run = "".join(map(_cell, group))
         body += f"{fold}{run}</details>" if is_reveal else run
+    return body
+
+
+def _with_asides_folded(cells: list[NotebookNode]) -> str:
+    """A "Going deeper" section is a heading and the cells after it, all tagged `deeper`."""
+    sections: list[list[NotebookNode]] = []
+    for before, cell, _ in with_neighbours(cells):
+        is_deeper = tagged(cell, "deeper")
+        if not before or is_deeper != tagged(before, "deeper") or is_deeper and _is_title(cell):
+            sections.append([])
+        sections[-1].append(cell)
+    body = ""
+    for first, *rest in sections:
+        if tagged(first, "deeper") and _is_title(first):
+            title = f"<summary>{''.join(blocks(first))}</summary>"
+            body += f'<details class="deeper">{title}{_with_answers_folded(rest)}</details>'
+        else:
+            body += _with_answers_folded([first, *rest])
+    return body
+
+
+def _is_title(cell: NotebookNode) -> bool:
+    return cell.cell_type == "markdown" and cell.source.startswith("#")
+
+
+def glossary_page(source: str) -> str:
+    back = f'<nav aria-label="Course">{link("index.html", "All lessons")}</nav>'
+    return document("Glossary", f"{back}<main>{''.join(prose.blocks(source))}</main>", "page", ())
+
+
+def lesson_page(lesson: Lesson, before: Lesson | None, after: Lesson | None) -> str:
+    body = _with_asides_folded(lesson.cells)
     top = link("index.html", "All lessons") + link(f"slides/{lesson.page}", "Slides")
     back = link(before.page, f"← {before.title}") if before else "<span></span>"
     onward = link(after.page, f"{after.title} →") if after else link("index.html", "All lessons")
@@ -104,7 +137,8 @@ def index_page(course: list[Lesson]) -> str:
         COURSE,
         f'<main class="contents"><h1>{COURSE}</h1><p>Read the lessons and move their sliders here, '
         "with no Python and no network. To change the code and have your answers checked, open "
-        f"them in JupyterLab with the <code>gdtutor</code> command.</p>{entries}</main>",
+        f"them in JupyterLab with the <code>gdtutor</code> command.</p>{entries}"
+        f"<section><h2>{link('glossary.html', 'Glossary')}</h2></section></main>",
         "page",
         scripts=(),
     )

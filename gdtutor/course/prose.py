@@ -73,7 +73,7 @@ def blocks(source: str) -> list[str]:
 
 def _render(tokens: list[Token]) -> str:
     rendered = _parser.renderer.render(tokens, _parser.options, {})
-    return re.sub(r'(<a href="\w+)\.ipynb(?=["#])', r"\1.html", rendered)
+    return re.sub(r'(<a href="\w+)\.(?:ipynb|md)(?=["#])', r"\1.html", rendered)
 
 
 def words(markup: str) -> str:

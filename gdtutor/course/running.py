@@ -47,6 +47,10 @@ def execute(
         raise InputError(f"A cell of {name} failed with {cause}") from error
     except (RuntimeError, TimeoutError) as error:  # the kernel died, or never answered
         raise InputError(f"{name} did not finish: {error}") from error
+    for cell in notebook.cells:  # a pyplot figure cannot describe itself, so its cell does
+        for output in cell.get("outputs", []):
+            if "alt" in cell.metadata and "image/png" in output.get("data", {}):
+                output.metadata["image/png"] = {"alt": cell.metadata["alt"]}
 
 
 def run(paths: list[Path], solutions: bool) -> Iterator[tuple[Path, NotebookNode]]:
@@ -58,6 +62,8 @@ def run(paths: list[Path], solutions: bool) -> Iterator[tuple[Path, NotebookNode
             raise InterruptedError
 
     def run_one(path: Path) -> tuple[Path, NotebookNode]:
+        if lessons.needs_extra(path):  # its stored outputs will do
+            return path, lessons.read(path, solutions, outputs=True)
         notebook = lessons.read(path, solutions)
         execute(notebook, path.name, {"GDTUTOR_EXPORT": "1"}, stop_if_abandoned)
         return path, notebook

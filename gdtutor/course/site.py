@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from . import ledger, lessons, running
-from .pages import Lesson, index_page, lesson_page, with_neighbours
+from .pages import Lesson, glossary_page, index_page, lesson_page, with_neighbours
 from .slides import deck
 
 
@@ -11,7 +11,7 @@ def export(folder: Path, solutions: bool) -> None:
     paths = lessons.originals()
     names = {path: f"{path.stem}.html" for path in paths}
     decks = [f"slides/{name}" for name in names.values()]
-    ledger.check(folder, ["index.html", *names.values(), *decks])
+    ledger.check(folder, ["index.html", "glossary.html", *names.values(), *decks])
     folder.mkdir(parents=True, exist_ok=True)
 
     print("Running the lessons.")
@@ -21,6 +21,7 @@ def export(folder: Path, solutions: bool) -> None:
         print(f"{len(course):>4} of {len(paths)}  {path.stem}")
 
     pages = {"index.html": index_page(course)}
+    pages["glossary.html"] = glossary_page(lessons.glossary().read_text(encoding="utf-8"))
     for before, lesson, after in with_neighbours(course):
         pages[lesson.page] = lesson_page(lesson, before, after)
         pages[f"slides/{lesson.page}"] = deck(lesson)

@@ -105,6 +105,7 @@ def _section(slide: Slide) -> str:
 
 def deck(lesson: Lesson) -> str:
     sections = "".join(map(_section, _deal(lesson.cells)))
+    sections = sections.replace('href="glossary.html', 'href="../glossary.html')  # it has no deck
     controls = (
         link(f"../{lesson.page}", lesson.title)
         + '<button type="button" id="back" aria-label="Previous slide">←</button>'

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from .._support.inputs import InputError
+from .challenges import CHALLENGES
 from .exercise import Exercise
 from .feedback import Feedback
 from .functions import EXERCISES
@@ -37,7 +38,7 @@ def check(name: str | Exercise | Question | Target, answer: Any) -> Feedback:
 
 
 def _called(name: Any) -> Exercise | Question | Target:
-    known = {**EXERCISES, **QUESTIONS}
+    known = {**EXERCISES, **CHALLENGES, **QUESTIONS}
     if isinstance(name, str) and name in known:
         return known[name]
     start = (

@@ -9,7 +9,7 @@ from .._support.words import count, listed, number, subscript
 from .cases import Case, Surface
 from .exercise import Exercise
 from .functions import GRADIENT, PAIR, SLOPES, THETA
-from .results import has_shape_of
+from .results import as_floats, has_shape_of
 
 Rows = list[tuple[str, str]]
 
@@ -34,6 +34,9 @@ def describe(value: Any, numbers: Array | None) -> str:
     """What kind of thing a function returned."""
     if numbers is None:
         if isinstance(value, tuple | list):
+            items = [describe(None, part) for part in map(as_floats, value[:4]) if part is not None]
+            if items and len(items) == len(value):
+                return ", and then ".join(items)
             return f"a {type(value).__name__} of {count(len(value), 'item')}"
         return "text" if isinstance(value, str) else f"a value of type `{type(value).__name__}`"
     if numbers.size == 1:

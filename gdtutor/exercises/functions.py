@@ -27,6 +27,10 @@ DESCENT = EndOf(recipe.path)
 DESCENDERS = [gd.descend, gd.minimize]
 
 
+def add_up(numbers: Array) -> float:
+    return float(numbers.sum())
+
+
 def to_raw(theta: Array, mean: Array, std: Array) -> Array:
     slopes = theta[1:] / std
     return np.append(theta[0] - slopes @ mean, slopes)
@@ -64,6 +68,7 @@ ROOT_MISSING = Mistake(
 )
 
 _ALL = [
+    Exercise(add_up, [[1, 2, 4], [-3.5, 0.2, 8, -0.6, 1.1], [-0.7]], returns="their total"),
     RecipeExercise("line_predict", "x, theta0, theta1", recipe.predict, LINES,
                    returns=PREDICTIONS, borrowed=[gd.predict]),
     RecipeExercise("line_cost", "x, y, theta0, theta1", recipe.cost, LINES,

@@ -42,7 +42,7 @@ def beat_the_clock(alpha: float) -> Verdict:
         return True, result
     if run.outcome == "oscillating":
         return False, f"{result} The zigzag has not died out yet.", "oscillating"
-    return False, f"{result} Descent is still creeping along the valley.", "unfinished"
+    return False, f"{result} Descent is still moving slowly along the valley.", "unfinished"
 
 
 def choose_epsilon(epsilon: float) -> Verdict:
@@ -162,15 +162,15 @@ _ALL: list[Question | Target] = [
     Question(
         name="three_steps",
         right=lambda: 8 * (1 - 0.375 * 4) ** 3,
-        nudge="Each step multiplies d by the factor 1 − αL.",
+        nudge="Each step multiplies θ by the factor 1 − αL.",
         success="The factor is −0.5, so each step crosses the bottom and halves the distance.",
         mistakes={
             1: (
                 "sign-flipped",
                 "The size is right. On which side of the bottom are you after three crossings?",
             ),
-            -4: ("wrong-step-count", "That is d after one step."),
-            2: ("wrong-step-count", "That is d after two steps."),
+            -4: ("wrong-step-count", "That is θ after one step."),
+            2: ("wrong-step-count", "That is θ after two steps."),
         },
     ),
     Question(
@@ -255,6 +255,24 @@ _ALL: list[Question | Target] = [
     ),
     Target(beat_the_formula),
     Target(jump_the_ridge),
+    Question(
+        name="rate_for_mse",
+        right=lambda: 0.01 / 2,
+        nudge="A step is the rate times the gradient, and it must stay the same.",
+        success="The MSE has twice the gradient of J, so it needs half the rate.",
+        mistakes={
+            0.02: ("upside-down", "That makes each step four times as long as ours."),
+            0.01: ("factor-two", "That makes each step twice as long as ours."),
+        },
+    ),
+    Question(
+        name="forgotten_zero_grad",
+        right=1,
+        nudge="β is the share of the old velocity that each step keeps.",
+        success="Nothing of the old sum ever fades, so the swings never die away.",
+        tolerance=0,
+        mistakes={0: ("plain-descent", "That is the loop with `zero_grad`, which keeps nothing.")},
+    ),
 ]
 
 QUESTIONS = {question.name: question for question in _ALL}

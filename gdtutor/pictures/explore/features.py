@@ -68,7 +68,7 @@ def valley_to_bowl(data: Dataset | None = None) -> Any:
             "one map. gd.explore.learning_rate(data) shows each in turn: tick Standardize there."
         )
     window = [span([*(side - reach / 6), *(side + reach / 6)]) for side in bottoms.T]
-    ground = Map("20 steps at α = 1/L", window, (480, 335), to_scale=True)
+    ground = Map("The first 20 steps at α = 1/L", window, (480, 335), to_scale=True)
     costs = round_bowl.least + (reach * np.r_[np.arange(1, 9) / 8, 1.5, 2.2, 3.2, 4.5]) ** 2 / 2
     dots = FitChart(data, "The data")
     dots.x = Axis(dots.x.low, dots.x.high, "the feature", numbered=False)
@@ -85,7 +85,7 @@ def valley_to_bowl(data: Dataset | None = None) -> Any:
         path = ground.bowl(plane, costs, points=80) + ground.path(run.thetas, plane.bottom)
         caption = (
             f"The feature is ({short(data.features[0])} {'+' if shift < 0 else '−'} "
-            f"{number(abs(shift), 3)}) / {number(unit, 3)}. Descent converges to the star in "
+            f"{number(abs(shift), 3)}) / {number(unit, 3)}. To reach the star, descent needs "
             f"{count(_steps_at_the_safe_rate(bowl, start), 'step')}."
         )
         headline = f"Condition number {number(stability.condition_number, 3)}."

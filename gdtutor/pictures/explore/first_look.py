@@ -26,7 +26,7 @@ def _story(size: float) -> tuple[str, str]:
     if size == 1:
         return "Just right.", "The ball lands on the bottom in one step."
     if size < 2:
-        return "Large steps.", "The ball jumps over the bottom, but lands a little lower each time."
+        return "Large steps.", "The ball jumps over the bottom, but lands lower each time."
     if size == 2:
         return "Too large.", "The ball jumps between the same two places for ever."
     return "Far too large.", "Each jump lands higher than the last, until the ball flies out."

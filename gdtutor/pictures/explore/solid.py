@@ -7,7 +7,7 @@ import numpy as np
 
 from ..._support.dataset import Dataset
 from ..._support.inputs import Array
-from ..._support.words import count, number
+from ..._support.words import number
 from ...curvature import Stability
 from ...descent import descend_bowl
 from ..inks import Pen
@@ -81,9 +81,10 @@ class Solid(Map):
         for axis, foot, room in scales:
             if room < 0.12:
                 continue
-            for value, text in axis.ticks(max(2, int(10 * room))):
-                if 0.03 < room * axis.share(value) < room - 0.03:
-                    height = float(self.y.share(foot + room * axis.share(value)))
+            # In between, a point's place on the page mixes the two, and numbers would mislead.
+            for value, text in axis.ticks(10) if tilt in (0, 90) else []:
+                if 0.03 < axis.share(value) < 0.97:
+                    height = float(self.y.share(axis.share(value)))
                     marks.append(Words(0, height, f"{text} –", anchor="end"))
             top = float(self.y.share(foot + room))
             marks.append(Words(0, top, axis.label, "text", "start", (0.4, -0.8)))
@@ -113,15 +114,12 @@ def bowl(data: Dataset | None = None) -> Any:
         bottom = np.array([plane.bottom[0], solid.up(tilt, plane.bottom[1], surface.least)])
         marks = solid.scaffold(tilt) + solid.surface(tilt) + solid.path(places, bottom)
         if tilt == 0:
-            view, rings = "From the side.", "Height is cost, and each level line is one cost."
+            view, rings = "From the side.", "Height is cost, and each horizontal line is one cost."
         elif tilt == 90:
-            view, rings = "From above: the map.", "The rings are its contours, and darker is lower."
+            view, rings = "From above: the map.", "The ovals are its contours, and darker is lower."
         else:
-            view, rings = "Looking down into the bowl.", "Each ring joins lines of equal cost."
-        descent = (
-            f"In {count(run.steps, 'step')} at α = {number(alpha)}, descent takes J from "
-            f"{number(run.costs[0], 4)} to {number(run.cost, 4)}."
-        )
+            view, rings = "Looking down into the bowl.", "Each oval is a contour."
+        descent = f"The path takes J from {number(run.costs[0], 4)} to {number(run.cost, 4)}."
         return Frame({solid: marks}, view, f"{rings} {descent}")
 
     sliders = [
