@@ -78,10 +78,11 @@ class Model:
             return np.nan
         return max(0.0, share_explained(2 * self.costs[-1], self.variance))
 
-    def predict(self, X_new: Dataset | ArrayLike) -> Array:
+    def predict(self, X_new: Dataset | dict | ArrayLike) -> Array:
         """Predict the target of new samples.
 
-        X_new: rows of raw features, with no column of ones. Named columns are matched by name
+        X_new: rows of raw features, with no column of ones. A dict or a DataFrame is matched by
+               name. Give a category or a date as the file does: {"hours": 3, "member": "yes"}
 
         >>> import gdtutor as gd
         >>> gd.fit([1, 2, 3], y=[5, 7, 9]).predict([10, 20]).round(6)
@@ -92,10 +93,11 @@ class Model:
         return with_rows_of(X_new, self.average_prediction + offsets @ self.coefficients)
 
     def __repr__(self) -> str:
-        score = f"R² = {self.r_squared:.4f} on the {count(len(self.data.y), 'row')} fitted"
+        fitted = f"the {count(len(self.data.y), 'row')} fitted ({self.data.source})"
+        score = f"R² = {self.r_squared:.4f} on {fitted}"
         lines = [
             equation_about(self.average_row, self.average_prediction, self.coefficients, self.data),
-            score if self.variance else "The target never varies, so there is no R².",
+            score if self.variance else f"The target never varies in {fitted}, so there is no R².",
             f"Converged within {count(self.steps, 'step')} at α = {number(self.alpha, 3)}, "
             "on standardized features.",
             "The coefficients agree with exact least squares to at least six digits.",

@@ -1,6 +1,7 @@
 """A data set: the features, the target and their names."""
 
 from collections.abc import Sequence
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,6 +9,14 @@ from numpy.typing import ArrayLike
 from .inputs import Array, InputError, as_features, as_rows, as_targets, positive, whole
 from .labels import column_names, pick
 from .words import count, subscript
+
+
+class Coding(Protocol):
+    """Between a file's own values, such as "yes" or a date, and the numbers in X."""
+
+    def encode(self, rows: Any) -> Any: ...
+
+    def decode(self, X: Array) -> dict[str, Any]: ...
 
 
 class Dataset:
@@ -50,14 +59,19 @@ class Dataset:
             raise InputError(f"X has {n} column(s), but {len(features)} names were given.")
         self.features, self.target = features, str(target)
         self.source, self.notes = source, list(notes)
+        self.coding: Coding | None = None  # gd.load sets it for categories, dates and units
 
     @property
     def names(self) -> list[str] | None:
         """The features' names, unless they are only the made-up x₁, x₂, …."""
         return self.features if self.named else None
 
-    def like_X(self, rows: "Dataset | ArrayLike") -> Array:
+    def like_X(self, rows: Any) -> Array:
         """New rows, with the columns of X. Columns that have names are matched by name."""
+        if self.coding and not isinstance(rows, Dataset):
+            rows = self.coding.encode(rows)
+        elif self.coding and rows.coding and rows.coding is not self.coding:
+            rows = self.coding.encode(rows.coding.decode(rows.X))  # its levels may differ
         if isinstance(rows, Dataset):
             both_named = rows.named and self.named
             owner = "The new rows have"
@@ -81,9 +95,10 @@ class Dataset:
             raise InputError(f"A test share of {test_share} of {m} rows leaves one part empty.")
         order = np.random.default_rng(whole(seed, "seed")).permutation(m)
         train, test = (
-            Dataset(self.X[rows], self.y[rows], self.names, self.target, source)
-            for rows, source in [(order[held_out:], "Training set"), (order[:held_out], "Test set")]
+            Dataset(self.X[rows], self.y[rows], self.names, self.target, f"{self.source}, {part}")
+            for rows, part in [(order[held_out:], "training set"), (order[:held_out], "test set")]
         )
+        train.coding = test.coding = self.coding
         return train, test
 
     def __repr__(self) -> str:

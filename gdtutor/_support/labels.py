@@ -1,7 +1,7 @@
 """pandas labels its rows and columns. Honour those labels, without importing pandas."""
 
 import weakref
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -59,8 +59,29 @@ def pick(values: Any, names: Sequence[str], wanted: Sequence[str], owner: str) -
     return np.asarray(values)[..., [names.index(name) for name in wanted]]
 
 
+def named_columns(rows: Any, wanted: Sequence[str]) -> list[np.ndarray] | None:
+    """The `wanted` columns of a dict, a list of dicts or a pandas object, if it has names."""
+    if isinstance(rows, list) and rows and all(isinstance(row, Mapping) for row in rows):
+        each = [named_columns(row, wanted) or [] for row in rows]
+        return [np.concatenate(column) for column in zip(*each, strict=True)]
+    if isinstance(rows, Mapping):
+        names = [str(name).strip() for name in rows]
+        columns = [list(values) if np.ndim(values) else [values] for values in rows.values()]
+    elif labels := _names_of_new_rows(rows, wanted):
+        names, columns = labels, list(rows.to_numpy(object).reshape(-1, len(labels)).T)
+    else:
+        return None
+    places = pick(range(len(names)), names or ["nothing"], wanted, "The new rows have")
+    lengths = {len(columns[j]) for j in places}
+    if len(lengths - {1}) > 1 or 0 in lengths:
+        raise InputError("Give each column of the new rows one value, or one for every row.")
+    return [np.resize(np.array([*columns[j]], object), max(lengths)) for j in places]
+
+
 def by_name(rows: Any, wanted: Sequence[str] | None, features: int) -> Any:
     """New rows, with their columns in the order of the `wanted` names, where both have names."""
+    if wanted and not _is_pandas(rows) and (columns := named_columns(rows, wanted)):
+        return np.column_stack(columns)
     names = _names_of_new_rows(rows, wanted or _positions(features))
     if names is None or (wanted is None and sorted(names) != sorted(_positions(features))):
         return rows

@@ -10,7 +10,7 @@ from .table import Choice, Table
 from .text import text_table
 from .workbook import SIGNATURES, workbook_table
 
-__all__ = ["Table", "load", "read"]
+__all__ = ["Dataset", "Table", "load", "read"]
 
 
 def load(
@@ -23,12 +23,24 @@ def load(
     header: int | None = None,
     sheet: Choice | None = None,
 ) -> Dataset:
-    """Load "food_truck", "thirty_samples", "cars", a path, an open file or a DataFrame.
+    """Load a table, and choose its target and its features.
 
-    Choose `target` and `features` by name, or by position from 0. Left alone, the last column
-    of numbers is the target and the others are the features. The rest overrule a guess:
-    `encoding` of a text file, `decimal` ("." or ","), `header` (the row of names, counted
-    from 1, or False for none) and `sheet` of a workbook.
+    source:   "food_truck", "thirty_samples", "cars", a path, an open file or a DataFrame
+    target:   a column's name, or its position from 0; left alone, the last column of numbers
+    features: names or positions; left alone, the other columns of numbers. A category becomes
+              columns of 0 and 1, and a date becomes the days since the first date
+
+    The rest overrule a guess:
+
+    encoding: of a text file, such as "cp1251"
+    decimal:  the decimal mark, "." or ","
+    header:   the row of names, counted from 1, or False for none
+    sheet:    of a workbook, by name or by position from 0
+
+    >>> import gdtutor as gd
+    >>> data = gd.load("cars", target="mpg", features=["weight", "year"])
+    >>> data.X.shape, data.y.shape
+    ((392, 2), (392,))
     """
     table = read(source, encoding, decimal=decimal, header=header, sheet=sheet)
     return table.select(target, features)
@@ -42,7 +54,14 @@ def read(
     header: int | None = None,
     sheet: Choice | None = None,
 ) -> Table:
-    """Read every column of what `load` takes, leaving the choice among them for later."""
+    """Read every column of what `load` takes, leaving the choice among them for later.
+
+    The arguments are those of `load`.
+
+    >>> import gdtutor as gd
+    >>> gd.tables.read("food_truck").numeric
+    ['population', 'profit']
+    """
     if decimal not in (None, ".", ","):
         raise InputError(f'decimal must be "." or ",", not {decimal!r}.')
     if header is not None and header is not False:

@@ -9,17 +9,19 @@ from typing import NamedTuple
 import numpy as np
 
 from .._support.inputs import InputError
-from .cells import GAP, MEASURE, NUMBER, TEXT, Cell, kind, reading, shown
-from .columns import Cells
+from .cells import GAP, MEASURE, NUMBER, TEXT, Cell, Cells, kind, reading, shown
 from .table import rows_note
 
 Row = Sequence[Cell]
 
 TOP = 300  # rows in which the table must begin
 UNIT = re.compile(
-    r"(?i)[(\[（].*[)\]）]|.*[/%°$€£¥²³].*|units?|[kcmµ]?[mgsl]|k?(w|wh|j|pa|hz)|min|h|ft|in|lbs?"
-    r"|sq\.? ?ft|m2|mph|usd|eur|years?|days?|hours?|万?元|平方米"
+    r"(?i)[(\[（].*[)\]）]|.*[/%°$€£¥²³].*|units?|[kcmµun]?([mgslvawjΩ]|wh|pa|hz|mol|cal)|nm|[nkch]"
+    r"|(kilo|centi|milli)?(gram|met(er|re)|lit(er|re)|volt|sec(ond)?|dollar|euro|year|day|hour)s?"
+    r"|min|ft|in|lbs?|sq\.? ?ft|m[23]|mph|rpm|ppm|bar|psi|deg ?[cf]?|usd|eur|万?元|平方米"
 )
+YEAR = re.compile(r"(?i)(?:fy|q\d|[a-z]{3,9}[ -])? ?(?:19|20)\d\d(?:年.*|[ /-]?[qmh]?\d\d?| \[.*)?")
+TRANSPOSE = "Give each a column instead (in a spreadsheet: Paste Special, Transpose)"
 
 
 class Layout(NamedTuple):
@@ -58,17 +60,43 @@ def layout(source: str, top: Sequence[Row], header: int | None, spaced: bool = F
         if header is None and is_sideways(top[start:]):
             raise InputError(
                 f"{source} seems to have a variable in each row, such as {shown(top[start][0])!r}. "
-                "Give each a column instead (in a spreadsheet: Paste Special, Transpose), or if "
-                "each row is a sample, pass header=False."
+                f"{TRANSPOSE}, or if each row is a sample, pass header=False."
             )
-        doubt = f" If row {start + 1} holds the names, pass header={start + 1}."
-        return Layout([], start, width, [*notes, "No header row." + doubt * (header is None)])
+        doubt = "" if header is False else f" {if_names(start)}"
+        return Layout([], start, width, [*notes, f"No header row.{doubt}"])
     names[0] = re.sub("^# (?!of )", "", names[0])  # as numpy.savetxt writes it
     if start - at == 2:
         notes.append(f"Rows {at + 1} and {start} are read as one header.")
     if header is None and any(kind(name) == NUMBER for name in names):
         notes.append(f"Row {at + 1} is read as column names. If it is data, pass header=False.")
+    if header is None:
+        notes += years_across(source, [names[j] for j in numeric if j < len(names)], top, start)
+        for rival in (at - 1, start):  # it is hard to tell names from units, or from a title
+            if rival in range(len(top)) and all(is_word(top[rival], j) for j in numeric):
+                notes.append(if_names(rival))
     return Layout(names, start, len(names), notes)
+
+
+def if_names(row: int) -> str:
+    return f"If row {row + 1} holds the names, pass header={row + 1}."
+
+
+def is_word(row: Row, j: int) -> bool:
+    return j < len(row) and kind(row[j]) == TEXT
+
+
+def years_across(source: str, names: list[str], top: Sequence[Row], start: int) -> list[str]:
+    """Statistical tables often have a column for each year, and a row for each variable."""
+    years = [name for name in names if YEAR.fullmatch(name)]
+    if len(years) < max(3, len(names) - 1):
+        return []
+    across = f"a column for each date, such as {years[0]!r}"
+    if sum(NUMBER in map(kind, row) for row in top[start:]) < len(years):
+        raise InputError(
+            f"{source} has {across}, and seems to have a variable in each row. {TRANSPOSE}, "
+            f"or if each row is a sample, pass header={start}."
+        )
+    return [f"There is {across}. Is each row a variable, and not a sample? {TRANSPOSE}."]
 
 
 def typical_rows(top: Sequence[Row]) -> list[Row]:
@@ -122,14 +150,23 @@ def guess(
         set_apart = not any(map(shown, top[i + 1]))
         return words > numbers and words >= len(numeric) / (1 if set_apart else 2) - numbers
 
-    def merit(i: int) -> tuple[bool, int, int]:
-        """Of headings that touch, prefer names to units, then more names, then the lower row."""
-        words = [shown(cell) for cell in top[i] if kind(cell) == TEXT]
-        return 2 * sum(bool(UNIT.fullmatch(w)) for w in words) <= len(words), len(set(words)), i
+    def merit(i: int) -> tuple[int, int, int]:
+        """Of headings that touch, prefer more names, then fewer units.
 
-    with_numbers, first = [], None  # `first` is the first row that is plainly a sample
+        A tie goes to the upper row, unless it is short enough to be a setting, like "Author,Li".
+        """
+        words = [shown(top[i][j]) for j in numeric if is_word(top[i], j)]
+        units = sum(bool(UNIT.fullmatch(word)) for word in words)
+        return (
+            len(set(words)),
+            -units,
+            -i if len(top[i]) > 2 and not is_remark(top[i], longest) else i,
+        )
+
+    with_numbers, first = [], None  # `first` is the first row that is clearly a sample
     for i, (numbers, words) in enumerate(map(tally, top)):
-        with_numbers += [i] * (numbers > words)
+        if numbers > words:
+            with_numbers.append(i)
         if not words and 2 * numbers > len(numeric):
             first = i
             break
@@ -156,7 +193,7 @@ def is_remark(row: Row, longest: int | None) -> bool:
 def are_labels(row: Row, below: Row) -> bool:
     """Numbers that name columns: a run of years, or the 0, 1, 2 that pandas writes."""
     pairs = [
-        (reading(a).point, reading(b).point)
+        (reading(a).value(), reading(b).value())
         for a, b in zip(row, below, strict=False)
         if kind(a) == NUMBER
     ]

@@ -1,15 +1,16 @@
-"""A faster way to the columns of a long text file. The tests hold it equal to the plain way."""
+"""A faster way to the columns of a long text file. The tests hold it equal to the usual way."""
 
 import io
 import warnings
 
 import numpy as np
 
-from .cells import MISSING, TO_ASCII, WITH_COMMA, WITH_POINT, to_float
-from .columns import Cells
-from .sources import MOST_CELLS, check_size
+from .cells import MISSING, Cells
+from .table import MOST_CELLS, check_size
 
 GAPS = {spelling for gap in MISSING for spelling in (gap, gap.upper(), gap.title())} | {"NaN"}
+GAPS.remove("-")  # it may be a level, as in + and -
+SPARE = "\x1f"  # stands in for a separator of several bytes, which pandas cannot use
 
 
 def quick_columns(
@@ -21,7 +22,7 @@ def quick_columns(
     start: int,
     mark: str | None,
 ) -> list[Cells] | None:
-    """The columns, with plain numbers converted by pandas, or None if the file is irregular.
+    """The columns, with bare numbers converted by pandas, or None if the file is irregular.
 
     `path` holds the same bytes as `data`. Given a path, newer pandas reads on several cores.
     """
@@ -31,13 +32,17 @@ def quick_columns(
     lines = int(np.count_nonzero(np.frombuffer(data, np.uint8)[:-1] == ord("\n"))) + 1
     check_size(name, lines * width, MOST_CELLS, "cells")
     spaced, quoted = separator == " ", b'"' in data
-    if mark == separator or not separator.isascii() or spaced and not data.isascii():
-        return None
+    if not separator.isascii():
+        if quoted:
+            return None
+        data, path, separator = data.replace(separator.encode(), SPARE.encode()), None, SPARE
+    if mark == separator:
+        mark = None
     # Older pandas counts leading zeros among its 17 digits, unless told to take its time.
     old = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
     tiny = old and f"0{mark}00000".encode() in data
     care = {"float_precision": "round_trip"} if tiny else {}
-    # Any skiprows slows pandas by half, so a plain header is passed over as a header.
+    # Any skiprows slows pandas by half, so a simple header is passed over as a header.
     skip = {"header": 0} if start == 1 and len(top[0]) == width else {"skiprows": start}
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
@@ -59,30 +64,3 @@ def quick_columns(
     if (spaced or quoted) and lines != start + len(frame):
         return None  # an open quote may have swallowed rows
     return [np.asarray(c, float if c.dtype.kind in "iuf" else object) for _, c in frame.items()]
-
-
-def ungrouped(columns: list[Cells], mark: str) -> tuple[list[Cells], list[str]]:
-    """Convert the columns that pandas left as text only for their thousands separators.
-
-    Its own `thousands` option drops a separator wherever it stands, and would read 1,5 as 15.
-    """
-    pattern, other = (WITH_POINT, ",") if mark == "." else (WITH_COMMA, ".")
-    result, notes = list(columns), []
-    for j, cells in enumerate(columns):
-        if cells.dtype != object:
-            continue
-        values, example = [], ""
-        for cell in cells:
-            if not isinstance(cell, float):  # a gap, or a number that pandas has read
-                text = str(cell) if str(cell).isascii() else cell.translate(TO_ASCII)
-                if not pattern.fullmatch(text):
-                    break
-                cell = to_float(text, mark)
-                if not example and other in text:
-                    example = f"{text} is read as {cell:.15g}"
-            values.append(cell)
-        else:
-            result[j] = np.array(values)
-            if example:
-                notes = [f'{example} (pass decimal="{other}" if that is wrong).']
-    return result, notes

@@ -4,27 +4,23 @@ import re
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .._support.inputs import InputError
-from .cells import MEASURE, NUMBER, TEXT, kind, reading, shown, usual_mark
+from .cells import MEASURE, NUMBER, TEXT, Cells, few, kind, reading, shown, usual_mark
+from .clues import gather
 from .columns import (
-    Cells,
-    Kinds,
+    beside_the_table,
+    counts_up,
     holds_numbers,
-    kinds_of,
     not_a_measurement,
     number_column,
     other_column,
 )
-from .table import Column, Table, folded, rows_note
+from .patterns import Flags, Scan, scan
+from .summaries import summary_rows, worth_searching
+from .table import Column, Table, folded, rows_named, rows_note
 
 COMMENT = re.compile(r"(#|//)(?!\d).*|.*[:：=]")
-SUMMARY = re.compile(
-    r"(?i)((.* |sub-?)?totals?|totals? *\(.*|sum|summe|gesamt|mean|average|avg|median|min(imum)?"
-    r"|max(imum)?|std\.? ?(dev)?|sd|count|合计|总计|小计|平均值?|均值)\W*"
-)
-SUBTOTALS = {"Total", "TOTAL", "total", "Subtotal", "SUBTOTAL", "subtotal", "小计", "合计"}
 
 
 @dataclass
@@ -39,53 +35,69 @@ class Sheet:
     separator: str = ""
     width: int | None = None  # the cells that a row of a text file should have
     mark: str | None = None  # a text file's usual decimal mark
+    row_labels: list[Cells] = field(default_factory=list)  # a DataFrame's index
 
     def filled(self, row: int) -> list[str]:
         return [text for cells in self.columns if (text := shown(cells[row]))]
 
 
 def tidy(sheet: Sheet, decimal: str | None) -> Table:
-    kinds = [kinds_of(cells) for cells in sheet.columns]
-    keep, notes = samples(sheet, kinds) if kinds and len(sheet.rows) else (np.zeros(0, bool), [])
+    no_numbers = InputError(f"{sheet.source} has no rows of numbers.")
+    if not sheet.columns or not len(sheet.rows):
+        raise no_numbers
+    mark = sheet.mark if sheet.separator else usual_mark(zip(*sheet.columns, strict=True))
+    scans = [scan(cells, decimal, mark) for cells in sheet.columns]
+    keep, notes = rows_of_numbers(sheet, scans)
     if not keep.any():
-        raise InputError(f"{sheet.source} has no rows of numbers.")
-    kept = slice(None) if keep.all() else keep
-    rows, columns = sheet.rows[kept], [cells[kept] for cells in sheet.columns]
-    kinds = [column[kept] for column in kinds]
-    numeric = [j for j, cells in enumerate(columns) if holds_numbers(cells, kinds[j])]
-    check_alignment(sheet, rows, columns, kinds, numeric)
+        raise no_numbers
+    headings = [shown(name) for name in sheet.names] + [""] * (len(scans) - len(sheet.names))
+    scans = [column.only(keep) for column in scans]
+    beside = beside_the_table(headings, scans, numeric_among(scans))
+    main = {j: column for j, column in enumerate(scans) if j not in beside}
+    samples, summary_notes = without_summaries(sheet, headings, main, keep)
+    rows, scans = sheet.rows[keep][samples], [column.only(samples) for column in scans]
+    numeric = numeric_among(scans)
+    check_alignment(sheet, rows, scans, numeric)
 
-    mark = sheet.mark if sheet.separator else usual_mark(zip(*columns, strict=True))
-    result: list[Column] = []
+    columns: list[Column] = []
     taken: set[str] = set()
-    for j, cells in enumerate(columns):
-        heading = shown(sheet.names[j]) if j < len(sheet.names) else ""
-        if not heading and not kinds[j].any():
+    for j, (heading, cells) in enumerate(zip(headings, scans, strict=False)):
+        if not heading and not cells.kinds.any():
             continue
-        name = heading or f"column {len(result)}"
+        name = heading or f"column {len(columns)}"
         while name in taken:
-            name += f" (column {len(result)})"
+            name += f" (column {len(columns)})"
         taken.add(name)
-        if j not in numeric:
-            result.append(other_column(name, cells, kinds[j], rows))
-            continue
-        column = number_column(name, cells, rows, decimal, mark, sheet.separator)
-        if sheet.names:
-            column.left_out = not_a_measurement(heading, column.values, first=not result)
-        result.append(column)
-    return without_sum(Table(sheet.source, result, rows, sheet.notes + notes))
+        if j in numeric:
+            column = number_column(name, cells, rows, sheet.separator, bool(sheet.names))
+            if j in beside:
+                column.left_out = "beside the table"
+            elif sheet.names:
+                column.left_out = not_a_measurement(heading, column.values, first=not columns)
+        else:
+            column = other_column(name, cells.cells)
+        columns.append(column)
+    # R's read.csv gives the name X to the row numbers that write.csv left unnamed.
+    from_r = headings[0] == "X" and "Y" not in taken and len(numeric) > 2
+    if from_r and scans[0].values[0] == 1 and counts_up(scans[0].values):
+        columns[0].left_out = "row numbers"
+    return Table(sheet.source, columns, rows, sheet.notes + notes + summary_notes)
 
 
-def samples(sheet: Sheet, kinds: list[Kinds]) -> tuple[NDArray[np.bool_], list[str]]:
-    """Which rows are samples, and notes on the others."""
-    best = np.max(kinds, axis=0)
+def numeric_among(scans: list[Scan]) -> list[int]:
+    return [j for j, column in enumerate(scans) if holds_numbers(column)]
+
+
+def rows_of_numbers(sheet: Sheet, scans: list[Scan]) -> tuple[Flags, list[str]]:
+    """Which rows are neither empty, nor remarks, nor headers, and notes on the others."""
+    kinds = np.array([column.kinds for column in scans])
+    best = kinds.max(axis=0)
     keep = best >= MEASURE
-    kept = slice(None) if keep.all() else keep
     first, last = np.argmax(keep), len(keep) - np.argmax(keep[::-1])
-    numeric = [j for j, c in enumerate(sheet.columns) if holds_numbers(c[kept], kinds[j][kept])]
+    numeric = numeric_among([column.only(keep) for column in scans])
     odd = best < NUMBER
-    for j in numeric:
-        odd |= kinds[j] == TEXT
+    odd[odd] = np.sum(kinds[:, odd] == MEASURE, axis=0) < min(2, max(len(numeric), 1))
+    odd |= (kinds[numeric] == TEXT).any(axis=0)
     aside: dict[int, str] = {}
     names = [folded(name) for name in sheet.names]
     for i in np.flatnonzero(odd).tolist():
@@ -101,11 +113,10 @@ def samples(sheet: Sheet, kinds: list[Kinds]) -> tuple[NDArray[np.bool_], list[s
             # Units may follow a repeated header.
             if first < i < last and aside.get(i - 1) != "repeating the header":
                 check_one_table(sheet, i, numeric)
-    years = {j: reading(name).point for j, name in enumerate(names) if j in numeric}
+    years = {j: reading(name).value() for j, name in enumerate(names) if j in numeric}
     if len(years) > 1 and all(year > 1000 for year in years.values()):
-        again = [(sheet.columns[j] == y) | (sheet.columns[j] == names[j]) for j, y in years.items()]
-        aside |= dict.fromkeys(np.flatnonzero(np.all(again, axis=0)), "repeating the header")
-    aside |= dict.fromkeys(summaries(sheet, kinds, keep), "of totals or averages")
+        again = np.all([scans[j].values == year for j, year in years.items()], axis=0)
+        aside |= dict.fromkeys(np.flatnonzero(again).tolist(), "repeating the header")
     keep[list(aside)] = False
     reasons: dict[str, list[int]] = {}
     for i in sorted(aside):
@@ -113,39 +124,38 @@ def samples(sheet: Sheet, kinds: list[Kinds]) -> tuple[NDArray[np.bool_], list[s
     return keep, [rows_note(sheet.rows[found], why) for why, found in reasons.items()]
 
 
-def summaries(sheet: Sheet, kinds: list[Kinds], keep: NDArray[np.bool_]) -> list[int]:
-    """Rows that begin with Total anywhere, or with Mean and the like at the bottom."""
-    labels = [cells for j, cells in enumerate(sheet.columns) if TEXT in kinds[j]][:2]
-    found: list[int] = []
-    for cells in labels:
-        if not SUBTOTALS.isdisjoint(cells.tolist()):
-            totals = [i for i, c in enumerate(cells) if c in SUBTOTALS and sheet.filled(i)[0] == c]
-            found += totals if 2 * len(totals) < len(cells) else []
-    for i in np.flatnonzero(keep)[::-1]:
-        label = sheet.filled(i)[0]
-        # A label is there once. "average" among "good" and "poor" is a category.
-        if not SUMMARY.fullmatch(label) or any((cells == label).sum() > 1 for cells in labels):
-            break
-        found.append(i)
-    return found
-
-
-def without_sum(table: Table) -> Table:
-    """Drop a last row that adds up the others without saying so."""
-    numbers = [c.values for c in table.columns if not (c.left_out or c.problem)]
-    last = [values for values in numbers if values[-1] and not np.isnan(values[-1])]
-    with np.errstate(all="ignore"):
-        is_sum = (abs(np.nansum(values[:-1]) / values[-1] - 1) < 1e-6 for values in last)
-        if len(table.rows) < 5 or len(last) < 2 or not all(is_sum):
-            return table
-        shares = [values / values[-1] for values in last]
-        if len(table.rows) < 10 and np.allclose(shares, shares[0]):
-            return table  # x = 1, 2, 3, 4, 10 with y = 2x adds up by chance
-    table.notes.append(rows_note(table.rows[-1:], "holding the sum of the others"))
-    table.rows = table.rows[:-1]
-    for column in table.columns:
-        column.values = column.values[:-1]
-    return table
+def without_summaries(
+    sheet: Sheet, headings: list[str], scans: dict[int, Scan], keep: Flags
+) -> tuple[Flags, list[str]]:
+    """Which of the kept rows are samples, and notes on the rest and on the doubtful."""
+    numeric = [j for j, column in scans.items() if holds_numbers(column)]
+    measured = [
+        scans[j].values
+        for j in numeric
+        if not sheet.names or not not_a_measurement(headings[j], scans[j].values, first=j == 0)
+    ]
+    texts = [column.cells for column in scans.values() if TEXT in column.kinds]
+    texts += [labels[keep] for labels in sheet.row_labels]
+    if not measured or not worth_searching(measured, texts):
+        return np.ones(np.count_nonzero(keep), bool), []
+    rows = sheet.rows[keep]
+    breaks = np.append(False, np.diff(np.flatnonzero(keep)) > 1)
+    clues = gather(list(scans.values()), texts, breaks)
+    values = np.array(measured)
+    found, doubtful = summary_rows(np.where(np.isinf(values), np.nan, values), clues)
+    # "Total" where a number belongs cannot be a sample, whatever the row adds up to.
+    found |= (clues.named != "") & np.any([scans[j].kinds == TEXT for j in numeric], axis=0)
+    if found.all():
+        found[:] = False
+    notes = [rows_note(rows[found], "of totals or statistics")] if found.any() else []
+    if (doubtful := doubtful & ~found).any():
+        labels = list(dict.fromkeys(filter(None, map(shown, clues.labels[doubtful][:100]))))
+        called = f" ({few(labels, 3, repr)})" if labels else ""
+        notes.append(
+            f"Kept {rows_named(rows[doubtful])}{called}, which may be a total or a statistic of "
+            "other rows. Delete any row that is not a sample, and load again."
+        )
+    return ~found, notes
 
 
 def check_one_table(sheet: Sheet, row: int, numeric: list[int]) -> None:
@@ -163,10 +173,9 @@ def check_one_table(sheet: Sheet, row: int, numeric: list[int]) -> None:
         )
 
 
-def check_alignment(
-    sheet: Sheet, rows: Cells, columns: list[Cells], kinds: list[Kinds], numeric: list[int]
-) -> None:
+def check_alignment(sheet: Sheet, rows: Cells, scans: list[Scan], numeric: list[int]) -> None:
     """One separator too many or too few moves numbers into the wrong column."""
+    columns, kinds = [column.cells for column in scans], [column.kinds for column in scans]
     for j in range(sheet.width or len(columns), len(columns)):
         if kinds[j][at := np.argmax(kinds[j])] == NUMBER:
             raise InputError(

@@ -10,12 +10,11 @@ import numpy as np
 from .._support.bundled import bundled
 from .._support.inputs import InputError
 from .._support.words import listed
-from .cells import plain
+from .cells import as_cell
 from .sheet import Sheet, tidy
-from .table import Column, Table
+from .table import Column, Table, check_size
 
 MOST_BYTES = 200_000_000
-MOST_CELLS = 25_000_000
 
 BUNDLED = {  # name: (target, note)
     "food_truck": (
@@ -45,10 +44,14 @@ def frame_table(frame: Any, decimal: str | None) -> Table:
     columns = [
         column.to_numpy(float, na_value=np.nan)
         if column.dtype.kind in "iuf"
-        else np.array([plain(cell) for cell in column], dtype=object)
+        else np.array([as_cell(cell) for cell in column], dtype=object)
         for _, column in frame.items()
     ]
-    return tidy(Sheet("DataFrame", names, columns, frame.index.to_numpy()), decimal)
+    sheet = Sheet("DataFrame", names, columns, frame.index.to_numpy())
+    if frame.index.dtype.kind == "O":
+        levels = map(frame.index.get_level_values, range(frame.index.nlevels))
+        sheet.row_labels = [np.array(list(map(as_cell, level)), object) for level in levels]
+    return tidy(sheet, decimal)
 
 
 def contents(source: Any) -> tuple[str, bytes, str | None]:
@@ -81,11 +84,3 @@ def contents(source: Any) -> tuple[str, bytes, str | None]:
     check_size(name, size, MOST_BYTES, "bytes")
     source.seek(0)
     return name, source.read(size), None
-
-
-def check_size(name: str, size: int, most: int, unit: str) -> None:
-    if size > most:
-        raise InputError(
-            f"{name} is too large: it has {size:,} {unit}, and the limit is {most:,}. "
-            "Copy the rows and columns that you need into a new file."
-        )

@@ -10,14 +10,22 @@ from itertools import islice
 import numpy as np
 
 from .._support.inputs import InputError
-from .cells import MEASURE, NUMBER, TEXT, kind, usual_mark
-from .header import TOP, by_column, layout, typical_rows, usual_length
-from .regular import quick_columns, ungrouped
+from .cells import MEASURE, NUMBER, TEXT, WITH_COMMA, WITH_POINT, Cells, kind, usual_mark
+from .header import TOP, by_column, is_remark, layout, typical_rows, usual_length
+from .regular import quick_columns
 from .sheet import Sheet, tidy
-from .sources import MOST_CELLS, check_size
-from .table import Table
+from .table import MOST_CELLS, Table, check_size
 
-ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "gb18030": "GBK", "cp1252": "Windows-1252"}
+ENCODINGS = {  # that are detected, with their everyday names
+    "ascii": "UTF-8",
+    "utf-8": "UTF-8",
+    "utf-8-sig": "UTF-8",
+    "utf-16": "UTF-16",
+    "gb18030": "GBK",
+    "cp1252": "Windows-1252",
+}
+JSON = re.compile(r'\ufeff?\s*(\[\s*[{\[]|\{\s*"[^"]*"\s*:)')
+MARKUP = re.compile(r"(?i)\ufeff?\s*<(!doctype|!--|\?xml|html|head|meta|body|style|div|table)")
 SEPARATORS = ";\t|,， "  # a comma or a space may be part of a number, so they come last
 
 
@@ -30,6 +38,7 @@ def text_table(
     decimal: str | None,
 ) -> Table:
     text, encoding = decode(name, data, encoding)
+    check_is_table(name, text)
     if encoding != "UTF-8":
         data, path = text.encode(errors="replace"), None
     first_lines = list(islice(lines_of(data), TOP))
@@ -43,13 +52,15 @@ def text_table(
             names, width = ["", *names], width + 1
             notes.append("The header is one name short, so the first column is read as row labels.")
 
+        if header is None and not names and separator == ",":
+            check_two_columns(name, top, start)
+
         mark, columns = decimal or usual_mark(top[start:]), None
         if len(top) == TOP:
-            assumed = mark or ("." if separator in (",", " ") else None)
+            assumed = mark or ("." if separator in ",， " else None)
             columns = quick_columns(name, data, path, separator, top, start, assumed)
-            if columns and assumed and separator != " ":
-                columns, examples = ungrouped(columns, assumed)
-                notes += examples
+            if columns and not mark and may_hide_thousands(columns, top[start:]):
+                columns = quick_columns(name, data, path, separator, top, start, None)
         if columns is None:
             rows = list(islice(split(lines_of(data), separator), start, None))
             check_quotes(name, rows, separator, start)
@@ -69,22 +80,66 @@ def text_table(
 
 def decode(name: str, data: bytes, encoding: str | None) -> tuple[str, str]:
     """The text, and the everyday name of its encoding."""
-    from charset_normalizer import from_bytes
+    import chardet
 
     advice = 'Save it from your spreadsheet as "CSV UTF-8" or .xlsx, or pass its encoding="...".'
-    if encoding is not None:
-        try:
-            text = data.decode(encoding)
-        except (LookupError, TypeError, ValueError):
-            raise InputError(f"{name} cannot be read with {encoding=}. {advice}") from None
-    elif match := from_bytes(data, cp_isolation=list(ENCODINGS), preemptive_behaviour=False).best():
-        text, encoding = str(match), ENCODINGS.get(match.encoding, match.encoding)
-    if encoding is None or "\0" in text:
-        why = " (it holds NUL characters)" if encoding else ""
-        raise InputError(f"{name} is not a workbook, nor text that can be read{why}. {advice}")
+    not_text = f"{name} is not a workbook, nor text that can be read"
+    codec = encoding
+    if encoding is None:
+        codec = chardet.detect(
+            data,
+            max_bytes=len(data) + 1,
+            include_encodings=ENCODINGS,
+            no_match_encoding="utf-8",
+            compat_names=False,
+        )["encoding"]
+    try:
+        text = data.decode(codec if codec is not None else "utf-8")
+    except (LookupError, TypeError, ValueError):
+        cause = not_text if encoding is None else f"{name} cannot be read with {encoding=}"
+        raise InputError(f"{cause}. {advice}") from None
+    if "\0" in text:
+        raise InputError(f"{not_text} (it holds NUL characters). {advice}")
     if not text or text.isspace():
         raise InputError(f"{name} is empty.")
-    return text, encoding
+    return text, encoding or ENCODINGS.get(codec or "utf-8", str(codec))
+
+
+def check_is_table(name: str, text: str) -> None:
+    if JSON.match(text):
+        lines = ", lines=True" if re.match(r".*\}\s*\n\s*\{", text[:10_000]) else ""
+        raise InputError(
+            f"{name} holds JSON, not a table. Save it as CSV, or if it is beside your notebook, "
+            f"try: import pandas; data = gd.load(pandas.read_json({name!r}{lines}))"
+        )
+    if MARKUP.match(text):
+        raise InputError(
+            f"{name} is a web page (HTML or XML), whatever its name says. If your spreadsheet can "
+            "open it, save it from there as .xlsx or CSV. If not, download the data file itself."
+        )
+
+
+def check_two_columns(name: str, top: list[list[str]], start: int) -> None:
+    """Under a single name, 1,5 may be one number and not two."""
+    if not start or len(top[start - 1]) != 1 or is_remark(top[start - 1], None):
+        return
+    lines = [",".join(row) for row in top[start:] if row]
+    if all(WITH_COMMA.fullmatch(line) or WITH_POINT.fullmatch(line) for line in lines):
+        raise InputError(
+            f"{name} seems to have one column, {top[start - 1][0]!r}, of numbers like {lines[0]}. "
+            "A fit needs two: the target and a feature. If that comma does separate two columns, "
+            "pass header=False."
+        )
+
+
+def may_hide_thousands(columns: list[Cells], top: list[list[str]]) -> bool:
+    """Has pandas found fractions in a column that also has whole numbers, like 850 and 1.100?"""
+    return any(
+        cells.dtype != object
+        and any(row[j].strip(" -").isdigit() for row in top if j < len(row))
+        and (cells > np.floor(cells)).any()
+        for j, cells in enumerate(columns)
+    )
 
 
 def lines_of(data: bytes) -> Iterator[str]:

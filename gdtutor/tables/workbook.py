@@ -1,4 +1,4 @@
-"""Excel workbooks."""
+"""Workbooks: .xlsx, .xls and .ods."""
 
 import io
 import re
@@ -9,11 +9,11 @@ import zlib
 import numpy as np
 
 from .._support.inputs import InputError
-from .cells import plain
+from .cells import as_cell, few
 from .header import TOP, by_column, layout
 from .sheet import Sheet, tidy
-from .sources import MOST_BYTES, MOST_CELLS, check_size
-from .table import Choice, Table, few, folded
+from .sources import MOST_BYTES
+from .table import MOST_CELLS, Choice, Table, check_size, folded
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx, and .xls or a workbook with a password
 FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d+)"[^>/]*>')
@@ -38,7 +38,7 @@ def workbook_table(
             # Newer calamine warns about a merged-cells option that older calamine rejects.
             with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
                 cells = book.get_sheet_by_name(title).to_python(skip_empty_area=False)
-            rows = [[plain(cell) for cell in row] for row in cells]
+            rows = [[as_cell(cell) for cell in row] for row in cells]
             source = f"{name}, sheet {title!r}" if len(book.sheet_names) > 1 else name
             try:
                 names, start, _, notes = layout(source, rows[:TOP], header)

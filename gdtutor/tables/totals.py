@@ -1,0 +1,127 @@
+"""Find the rows that add up the rows above them.
+
+Small whole numbers often add up by luck, so each match is weighed: its *surprise* is minus the
+logarithm of the chance that an ordinary sample would match as well as it does.
+"""
+
+from bisect import bisect_right
+from typing import NamedTuple
+
+import numpy as np
+
+from .._support.inputs import Array
+from .patterns import Flags, Positions
+
+# The chances of a coincidence below which a row is left out, and below which it is pointed out.
+SURE, DOUBTFUL = 2e-3, 3e-2
+NEAR = 0.04  # the share by which rounding may move a total. A looser match is less surprising
+
+
+class Match(NamedTuple):
+    row: int
+    start: int  # the first row of its group
+    surprise: float
+
+
+def grain(values: Array) -> Array:
+    """For each column, the largest step of which all values are multiples: 50 for 150, 400, 250."""
+    values = np.nan_to_num(values[:, :500])
+    unit = 10.0 ** np.ceil(np.log10(abs(values).max(axis=1, keepdims=True) + 1e-200) - 12)
+    return np.gcd.reduce(np.round(values / unit).astype(np.int64), axis=1).clip(1) * unit[:, 0]
+
+
+def own_spread(values: Array) -> Array:
+    """The typical size of what each column adds to those before it. For y = 2x it is nothing."""
+    sample = np.nan_to_num(values[:, :500])
+    sizes = abs(np.diag(np.linalg.qr(sample.T, mode="r"))) / np.sqrt(max(sample.shape[1] - 1, 1))
+    return np.pad(sizes, (0, len(values) - len(sizes)))
+
+
+def luck_of_choice(matched: Array, filled: Array) -> Array:
+    """How many times easier it is to match only some of the columns."""
+    return np.where(matched < filled, 3.0 * filled ** np.minimum(matched, filled - matched), 1)
+
+
+def running(values: Array) -> Array:
+    return np.pad(values, [(0, 0), (1, 0)]).cumsum(axis=1)
+
+
+def candidates(cells: Array, sums: Array, borders: Flags) -> tuple[Positions, Positions]:
+    """Pairs of a row and the start of a group, such that some column nearly adds up."""
+    height = cells.shape[1]
+    every = np.arange(1, height)
+    last_border = np.maximum.accumulate(np.where(borders[:-2], every - 1, 0))
+    pairs = [np.zeros(0, np.intp)]
+    for column, total in zip(cells, sums, strict=True):
+        if total[-1] < 0:
+            column, total = -column, -total
+        # Where the running sum only rises, a search finds the one start that could do.
+        peaks = every[column[1:] >= column[:-1]]
+        found = np.searchsorted((total[1:] + total[:-1]) / 2, total[peaks] - column[peaks])
+        for rows, starts in [(peaks, found), (every, last_border), (every, 0 * every)]:
+            near = abs(total[rows] - total[starts] - column[rows]) < NEAR * abs(column[rows])
+            pairs.append((rows * height + starts)[near & (starts < rows)])
+    return np.divmod(np.unique(np.concatenate(pairs)), height)
+
+
+def matches(values: Array, rarity: Array, borders: Flags) -> list[Match]:
+    """Every row that may be the sum of a run of rows just above it. `values` is (columns, rows)."""
+    cells = np.nan_to_num(values)
+    sums, squares = running(cells), running(cells**2)
+    rows, starts = candidates(cells, sums, borders)
+    total, members = values[:, rows], rows - starts
+    error = abs(sums[:, rows] - sums[:, starts] - total)
+    size = np.sqrt(squares[:, rows] - squares[:, starts])
+    filled, near = ~np.isnan(total), error <= NEAR * abs(total)
+
+    # Nothing is proved by a zero, by a copy of one cell, or by a series like 1, 2, 4, 8.
+    before = [values[:, np.maximum(rows - back, 0)] for back in (1, 2, 3)]
+    growth = [total / before[0], before[0] / before[1], before[1] / before[2]]
+    series = np.ptp(growth, axis=0) < 0.15 * np.min(growth, axis=0)
+    counts = running(cells != 0)
+    telling = near & (total != 0) & (counts[:, rows] - counts[:, starts] > 1) & ~series
+
+    width = np.where(telling, 5 * error + grain(values)[:, None], np.inf)
+    own = np.minimum(size, own_spread(values)[:, None] * np.sqrt(members))
+    chance = np.fmin(np.fmin(width / own, 1).prod(axis=0), np.fmin(width / size, 1).min(axis=0))
+    # A sample seldom towers over its neighbours, as a total of many must.
+    chance *= np.where(telling, np.fmin(size / abs(total), 1), 1).min(axis=0) ** 4
+    chance *= luck_of_choice(near.sum(axis=0), filled.sum(axis=0)) * rarity[rows]
+    surprise = -np.log(np.where(members == 2, 6, 2) * chance + 1e-300)
+    copies = (members == 1) & (np.nansum(error, axis=0) < 1e-9 * np.nansum(size, axis=0))
+    kept = telling.any(axis=0) & (surprise > -1) | copies
+    return list(map(Match, rows[kept].tolist(), starts[kept].tolist(), surprise[kept].tolist()))
+
+
+def best_chains(found: list[Match], borders: Flags, proof: float) -> tuple[float, list[int]]:
+    """The rows that best explain the table as groups with totals, and their surprise to spare.
+
+    Groups that follow one another form a chain, and share the burden of `proof`. A chain pays
+    more if it begins or ends just anywhere, since there were so many places to try.
+    """
+    anywhere = np.where(borders, np.log(borders.sum() - 1), np.log(len(borders)))
+    anywhere[[0, -1]] = 0
+    fee = anywhere.tolist()
+    # An explanation is (surprise to spare, its last total, the explanation before that).
+    nothing: tuple = (0.0, None, None)
+    ends, closed = [0], [nothing]  # the best explanation of the rows above each end
+    chains: dict[int, tuple] = {}  # the same, for a chain that may go on from there
+    lone: dict[int, tuple] = {}  # or one that has yet to sum three rows
+    for row, start, surprise in found:
+        earlier = closed[bisect_right(ends, start) - 1]
+        ways = [(chains if row - start > 2 else lone, earlier[0] - proof - fee[start], earlier)]
+        if start in lone:
+            ways.append((chains if row - start > 1 else lone, lone[start][0], lone[start]))
+        if start in chains:
+            ways.append((chains, chains[start][0], chains[start]))
+        for state, spare, before in ways:
+            if row + 1 not in state or spare + surprise > state[row + 1][0]:
+                state[row + 1] = (spare + surprise, row, before)
+        if row + 1 in chains and (spare := chains[row + 1][0] - fee[row + 1]) > closed[-1][0]:
+            ends.append(row + 1)
+            closed.append((spare, *chains[row + 1][1:]))
+    rows, step = [], closed[-1]
+    while step is not nothing:
+        rows.append(step[1])
+        step = step[2]
+    return closed[-1][0], rows
