@@ -48,6 +48,10 @@ SAME_AS_CLEAN = {
     "savetxt": "# " + CLEAN.replace(",", " "),
     "group names": "Flat,,Sale\n" + CLEAN,
     "units row": "size,rooms,price\nm²,count,EUR\n" + BODY,
+    "a full row of units": "size,rooms,price\nacres,number,crowns\n" + BODY,
+    "stars for gaps": "size,rooms,price\n40,1,***\n" + BODY,
+    "units": "size,rooms,price\n50㎡,1 room,CHF 100.5\n62.5㎡,2 rooms,CHF 1'250\n80㎡,4 rooms,CHF -30",
+    "codes": "size,rooms,price,plot\n50,1,100.5,p1\n62.5,2,1250,p2\n80,4,-30,p3\n",
     "empty rows and columns": ",size,,rooms,price,\n\n,50,,1,100.5,\n,,,,,\n,62.5,,2,1250,\n"
     ",80,,4,-30,\n",
     "repeated header": CLEAN.replace("80,", "Part two\nSIZE,rooms , price\n80,"),
@@ -90,11 +94,20 @@ REFUSED = {
     CLEAN.replace("1250", "10²"): "row 3, holds '10²'",
     CLEAN.replace("1250", "1e999"): "row 3, .* not a finite number",
     CLEAN.replace("1250", '"12,5"'): "row 3, holds '12,5', but the decimal mark here is a point",
-    CLEAN.replace("1250", "12%"): "not in the unit of '12%' in row 3",
+    CLEAN.replace("1250", "12%"): "row 3, holds '12%', which is not in the unit of '100.5'",
     CLEAN.replace("1250", "1,250"): "row 3 has more than the table's 3 cells",
     CLEAN.replace(",", " ").replace(" 2 ", " "): "row 3 has too few cells",
     CLEAN + "price,size,rooms\n1,2,3\n": "row 5 .* second table",
-    "a,b,c\n1,2,3 kg\n4,5,6 kg\n": "column 'c', row 2, holds '3 kg'",
+    "a,b,c\n1,2,3 kg\n4,5,6 kg\n7,8,9 g\n": "row 4, holds '9 g', which is not in the unit",
+    "a,b\n1,3 mW\n4,6 MW\n": "not in the unit",
+    "a,b\n1,3 m2\n4,6 m3\n": "not in the unit",
+    "a,b\n1,<3\n4,<6\n": "row 2, holds '<3', which is not a number",
+    "a,b\n50,850\n70,1.100\n30,520\n": "row 3, holds '1.100', which could mean 1.1 or 1100",
+    "a,b\n" + "50,850\n" * 400 + "70,1.125\n": "row 402, holds '1.125', which could mean",
+    "Preis\n1,5\n2,25\n": "one column, 'Preis'",
+    "项目,2036年,2035年,2034年\n投入,19,16,14\n产值,42,36,32\n": "Transpose.*header=1",
+    '[{"x": 1, "y": 2}, {"x": 2, "y": 5}]': "holds JSON",
+    "<html><table><tr><td>1</td><td>2</td></tr></table>": "is a web page",
     "a,b,c\n1,2,(3)\n4,5,(6)\n": r"column 'c', row 2, holds '\(3\)'",
     "a,b\n1 m,2 kg\n3,4\n5,6\n7,8\n": "column 'a', row 2, holds '1 m'",
     "about 1,2\n3,4\n5,6\n": "row 1, holds 'about 1'",
@@ -123,8 +136,10 @@ def test_the_display_says_what_was_left_out(tmp_path):
         "flats.csv: 3 samples",
         "Features (X): size",
         "Target (y):   price",
+        'The target is a guess: the last column of numbers. To choose, pass target="...".',
         "Left out 1 column (row numbers): No.",
         "Left out 1 column (text): town.",
+        "You can also choose 'town', with features=[...].",
         "Left out 1 row with a gap in size: row 4.",
         "Left out 1 row above the table: row 1.",
         'Read as UTF-8 text. If names look garbled, pass another encoding="...".',
@@ -144,7 +159,9 @@ def test_a_stray_cell_matters_only_in_a_column_in_use():
     assert table.select("price", "size").X.tolist() == [[50], [62.5], [80]]
 
 
-@pytest.mark.parametrize("name", ["", "No.", "id", "序号", "Unnamed: 0", "PassengerId"])
+@pytest.mark.parametrize(
+    "name", ["", "No.", "id", "序号", "Unnamed: 0", "PassengerId", "X", "...1"]
+)
 def test_row_numbers_are_left_out_unless_chosen(name):
     text = f"{name},x,y\n1,5,7\n2,3,1\n3,8,2\n"
     assert load(text).features == ["x"]
@@ -189,6 +206,22 @@ def test_percent_is_a_fraction_as_in_a_spreadsheet():
     data = load("x,y\n1,50%\n2,12.5 %\n")
     assert data.y.tolist() == [0.5, 0.125]
     assert "In y, 50% is read as 0.5." in data.notes
+
+
+@pytest.mark.parametrize(("code", "times"), [(-500, 3), (-999, 1), (9999, 1), (-1, 2)])
+def test_a_likely_code_for_missing_is_pointed_out(code, times):
+    text = "x,y\n" + "".join(f"{i},{20 + i * i % 17}\n" for i in range(15))
+    assert "missing" not in repr(load(text))
+    data = load(text + f"7,{code}\n" * times)
+    assert f"In y, {code} fills {times} row" in repr(data) and data.y[-1] == code
+
+
+def test_a_unit_and_a_doubtful_point_are_noted():
+    assert "In y, 3 kg is read as 3: the unit is kg." in load("x,y\n1,3 kg\n2,5 kg\n").notes
+    for rows_of_each in (1, 200):
+        data = load("x,y\n" + "1,1.125\n2,2.375\n" * rows_of_each)
+        assert 'is read as 1.125 (pass decimal="," if it means 1125)' in repr(data)
+    assert "guess" not in repr(load(CLEAN, "price"))
 
 
 def test_decimal_settles_a_doubt():
@@ -237,6 +270,8 @@ def test_bad_options(options, message):
     ("encoding", "label", "names"),
     [
         ("utf-8", "UTF-8", "面积,température °C,价格"),
+        ("utf-8", "UTF-8", "CO₂,Δt,é"),
+        ("cp1252", "Windows-1252", "T (°C),µm,año"),
         ("utf-16", "UTF-16", "面积,Größe,价格"),
         ("gbk", "GBK", "面积,房间数,价格"),
         ("cp1252", "Windows-1252", "Größe,pièces,coût"),
@@ -311,7 +346,7 @@ def test_bundled(name, shape, target):
 def test_bundled_sets_need_only_numpy():
     code = "import sys, gdtutor; gdtutor.load('cars'); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"pandas", "charset_normalizer", "python_calamine", "matplotlib"} & set(modules)
+    assert not {"pandas", "chardet", "python_calamine", "matplotlib"} & set(modules)
 
 
 @pytest.mark.parametrize("line", ['2.5,"1,234.5"', "2,5;1.234,5", "2,5;1\u202f234,5"])

@@ -10,6 +10,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import gdtutor as gd
+from gdtutor.tables.cells import reading
+from gdtutor.tables.patterns import scan
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 separators = st.sampled_from([",", ";", "\t", " "])
@@ -66,9 +68,9 @@ def test_the_shortcut_for_long_files_changes_nothing(separator, line_end, style,
     text = written(rows, separator, line_end)
     quick = outcome(text)
     with patch("gdtutor.tables.text.quick_columns", return_value=None):
-        plain = outcome(text)
-    assert quick[0] == plain[0]
-    np.testing.assert_allclose(quick[1], plain[1], rtol=1e-15)
+        usual = outcome(text)
+    assert quick[0] == usual[0]
+    np.testing.assert_allclose(quick[1], usual[1], rtol=1e-15)
 
 
 @seeded
@@ -85,3 +87,20 @@ def test_any_bytes_give_finite_numbers_or_a_refusal(content, header):
         assert "Your file" in str(refusal)
     else:
         assert np.isfinite(data.X).all() and data.X.shape == (len(data.y), len(data.features))
+
+
+@seeded
+@given(
+    st.lists(odd_cells | st.text("0019.,-e$m2 ３%", max_size=9) | st.floats().map(str), min_size=1),
+    st.sampled_from(".,"),
+)
+def test_a_column_read_by_patterns_equals_its_cells_read_one_by_one(cells, mark):
+    column = scan(np.array(cells, object), mark, None)
+    np.testing.assert_array_equal(column.values, [reading(cell).value(mark) for cell in cells])
+    assert column.kinds.tolist() == [reading(cell).kind for cell in cells]
+
+
+@seeded
+@given(st.text(st.characters(categories=["L", "Sc", "No"]), min_size=1, max_size=4))
+def test_valid_utf8_is_never_garbled(name):
+    assert gd.load(io.BytesIO(f"x,y{name}\n1,2\n3,5\n".encode()), header=1).target == f"y{name}"

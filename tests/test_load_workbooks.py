@@ -64,6 +64,21 @@ def test_sheets():
         gd.load(file, sheet="blank")
 
 
+def test_an_opendocument_sheet():
+    def cell(value):
+        if isinstance(value, str):
+            return f'<table:table-cell office:value-type="string"><text:p>{value}</text:p>'
+        return f'<table:table-cell office:value-type="float" office:value="{value}">'
+
+    rows = ["".join(cell(value) + "</table:table-cell>" for value in row) for row in TABLE]
+    body = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as parts:
+        parts.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        parts.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        parts.writestr("content.xml", f'<table:table table:name="flats">{body}</table:table>')
+    assert gd.load(file).y.tolist() == [2.125, 4.5, 9]
+
+
 def test_broken_workbooks():
     with zipfile.ZipFile(archive := io.BytesIO(), "w") as contents:
         contents.writestr("flats.csv", "x,y\n1,2\n")

@@ -57,7 +57,7 @@ def moments(texts: Sequence[Any] | NDArray[Any], form: str) -> Moments:
         days = pd.to_numeric(pd.Series(texts), errors="coerce").where(lambda d: d.between(2e4, 1e5))
         return np.datetime64("1899-12-30", "us") + pd.to_timedelta(days, "D").to_numpy("m8[us]")
     found = pd.to_datetime(pd.Series(texts, dtype=object), format=form, errors="coerce", utc=True)
-    return found.dt.tz_localize(None).to_numpy("M8[us]")
+    return found.dt.tz_localize(None).to_numpy("M8[us]", copy=True)
 
 
 def as_text(moment: np.datetime64) -> str:

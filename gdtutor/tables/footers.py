@@ -98,7 +98,7 @@ def block_of(size: int, values: Array, clues: Clues, found: Flags) -> tuple[floa
             # It may be a repeated measurement, above all in a table that has others.
             repeats = np.unique(samples[matched, :500], axis=1).shape[1] < samples[:, :500].shape[1]
             extreme = statistic in ("min", "max") and clues.labels[i - size] and not repeats
-            luck = max(luck, 0.04 if extreme and matched.all() else 1)
+            luck = max(luck, 0.03 if extreme and matched.all() else 1)
         explained[i] = luck < 1 or (matched == filled[:, i]).all()
         fresh = (matched & (rows[:, :i] != row).all(axis=1)).any()
         chance *= min(luck, 2) if fresh else 2
@@ -132,10 +132,10 @@ def lives_up_to_its_name(row: int, values: Array, clues: Clues, found: Flags) ->
     # In the middle of a run of samples, a row called Max is probably a person.
     in_place = clues.borders[row + 1] or labelled[row + 1] or np.sum(clues.named == statistic) > 1
     places = 1 if in_place else 3 * len(found)
-    cells, everything = values[:, row], values[:, :1000][:, ~found[:1000]]
+    cells, everything = values[:, row], values[:, np.flatnonzero(~labelled)[:500]]
     for start, stop in {(0, row), (0, end), (np.flatnonzero(opens).max(initial=0), end)}:
         samples = values[:, start:stop][:, ~found[start:stop]]
-        if not samples.size:
+        if not samples.size or not everything.size:
             continue
         equal = borne_out(cells[:, None], statistics_of(samples, {statistic, "mean"}))
         matched, averaged = equal[statistic][:, 0], equal["mean"][:, 0]

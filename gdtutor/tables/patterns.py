@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -40,8 +41,11 @@ class Scan:
 
 def numbered(items: Sequence[Hashable]) -> tuple[list[Any], Positions]:
     """The distinct items, and the position of each item among them."""
-    positions = {item: i for i, item in enumerate(dict.fromkeys(items))}
-    return list(positions), np.fromiter(map(positions.__getitem__, items), np.intp, len(items))
+    first_seen: dict[Hashable, int] = {}
+    firsts = np.fromiter(map(first_seen.setdefault, items, count()), np.intp, len(items))
+    positions = np.zeros(len(items), np.intp)
+    positions[list(first_seen.values())] = np.arange(len(first_seen))
+    return list(first_seen), positions[firsts]
 
 
 def scan(cells: Cells, decimal: str | None, file_mark: str | None) -> Scan:
@@ -53,13 +57,13 @@ def scan(cells: Cells, decimal: str | None, file_mark: str | None) -> Scan:
         sample = Counter(map(kind, np.random.default_rng(0).choice(cells, 100)))
         if sample[TEXT] > 30 + 5 * (sample[NUMBER] + sample[MEASURE]):
             return Scan(cells, np.full(len(cells), TEXT, np.int8), values, None)
-    texts = cells.tolist()
     floats = np.zeros(len(cells), bool)
-    if set(map(type, texts)) != {str}:
-        floats = np.array([isinstance(cell, float) for cell in texts], bool)
+    try:
+        characters, forms, patterns = patterns_of(cells.tolist())
+    except TypeError:  # not every cell is text
+        floats = np.array([isinstance(cell, float) for cell in cells], bool)
         values[floats] = cells[floats]
-        texts = list(map(str, np.where(floats, "", cells)))
-    characters, forms, patterns = patterns_of(texts)
+        characters, forms, patterns = patterns_of(list(map(str, np.where(floats, "", cells))))
     readings = [reading(form.decode()) for form in forms]
     counts = np.bincount(patterns)
 
@@ -70,7 +74,10 @@ def scan(cells: Cells, decimal: str | None, file_mark: str | None) -> Scan:
     mark = decimal or (max(".,", key=proofs.__getitem__) if proven else file_mark)
 
     starts = np.flatnonzero(characters == 0) + 1
-    groups = np.split(np.argsort(patterns, kind="stable"), np.cumsum(counts)[:-1])
+    groups = np.split(
+        np.argsort(patterns.astype(np.min_scalar_type(len(forms))), kind="stable"),
+        np.cumsum(counts)[:-1],
+    )
     for form, found, rows in zip(forms, readings, groups, strict=True):
         if written := found.written(mark):
             numbers = fill_in(written, form, characters, starts[rows])
@@ -82,12 +89,13 @@ def scan(cells: Cells, decimal: str | None, file_mark: str | None) -> Scan:
 
 def patterns_of(texts: list[str]) -> tuple[NDArray[np.uint8], list[bytes], Positions]:
     """The texts as bytes, each after a zero byte; their patterns; and which one each has."""
-    joined = "\0" + "\0".join(texts)
-    if joined.count("\0") > len(texts):
+    joined = ("\0" + "\0".join(texts)).encode(errors="replace")
+    if b"\xef" in joined:  # a full-width digit begins so
+        for digit in range(10):
+            joined = joined.replace(chr(ord("０") + digit).encode(), b"%d" % digit)
+    characters = np.frombuffer(joined, np.uint8)
+    if np.count_nonzero(characters == 0) > len(texts):
         return patterns_of([text.replace("\0", "\ufffd") for text in texts])
-    for digit in range(10):
-        joined = joined.replace(chr(ord("０") + digit), str(digit))
-    characters = np.frombuffer(joined.encode(errors="replace"), np.uint8)
     before, digits = characters[:-1], is_digit(characters)
     # A digit's value matters to the reading at the start of 0,125 and in the unit m2.
     matters = (characters[1:] == ord("0")) & (before != ord(",")) & (before != ord("."))

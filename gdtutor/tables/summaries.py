@@ -8,7 +8,7 @@ from .._support.inputs import Array
 from .cells import Cells, shown
 from .clues import Clues, named_statistic
 from .footers import LONGEST_BLOCK, best_block, lives_up_to_its_name
-from .patterns import Flags, numbered
+from .patterns import Flags, Positions, numbered
 from .totals import DOUBTFUL, SURE, best_chains, matches
 
 MOST_LEVELS = 8  # of totals within totals
@@ -30,7 +30,7 @@ def summary_rows(values: Array, clues: Clues) -> tuple[Flags, Flags]:
             for view in views:
                 mark_block(*view)
                 mark_named(*view)
-            if found.sum() == before:
+            if found.sum() == before or len(found) >= LONG:
                 break
     return found, doubtful & ~found
 
@@ -43,17 +43,33 @@ def mark_totals(values: Array, clues: Clues, found: Flags, doubtful: Flags) -> N
         if len(rest) < 4:
             return
         borders = np.append(clues.borders[rest] | np.append(True, found)[rest], True)
-        sure: list[tuple[float, list[int]]] = []
-        unsure: list[tuple[float, list[int]]] = []
-        for order, edges in [(rest, borders), (rest[::-1], borders[::-1])]:
-            possible = matches(values[:, order], clues.rarity[order], edges)
-            for results, chance in [(sure, SURE), (unsure, DOUBTFUL)]:
-                spare, rows = best_chains(possible, edges, -np.log(chance))
-                results.append((spare, order[rows].tolist()))
-        if not max(sure)[1]:
-            doubtful[max(unsure)[1]] = True
+        searches = [
+            totals_among(order, values, clues.rarity, edges)
+            for order, edges in [(rest, borders), (rest[::-1], borders[::-1])]
+        ]
+        _, sure, _ = max(searches)
+        if not sure:
+            doubtful[[row for *_, unsure in searches for row in unsure]] = True
             return
-        found[max(sure)[1]] = True
+        found[sure] = True
+
+
+def totals_among(
+    rows: Positions, values: Array, rarity: Array, borders: Flags
+) -> tuple[float, list[int], list[int]]:
+    """The surprise to spare, the rows that are sure to be totals, and those that may be."""
+    values, rarity, every = values.take(rows, axis=1), rarity[rows], np.ones(len(rows), bool)
+    tried = every.copy()
+    if len(rows) >= LONG:  # try the likeliest rows, and the others only if those show subtotals
+        tried[300:-300] = rarity[300:-300] < 0.05
+        tried[np.fmax(abs(values), 0).argmax(axis=1)] = True
+    possible = matches(values, rarity, borders, tried)
+    spare, sure = best_chains(possible, borders, -np.log(SURE))
+    if not tried.all() and any(total.start > LONGEST_BLOCK for total in sure):
+        possible = matches(values, rarity, borders, every)
+        spare, sure = best_chains(possible, borders, -np.log(SURE))
+    unsure = [] if sure else best_chains(possible, borders, -np.log(DOUBTFUL))[1]
+    return spare, [rows[total.row] for total in sure], [rows[total.row] for total in unsure]
 
 
 def mark_block(values: Array, clues: Clues, found: Flags, doubtful: Flags) -> None:
@@ -94,8 +110,10 @@ def worth_searching(columns: list[Array], texts: list[Cells]) -> bool:
         if (abs(edges - means) > 3 * spread).any() or central.all(axis=1).any():
             return True
         top = np.array([x[:200] for x in columns])
-        borders = np.arange(201) % 200 == 0
+        typical = np.sort(abs(top))[:, [80]]
+        if not (2 * np.sum(abs(top) > 2.5 * typical, axis=0) >= len(top)).any():
+            return False  # no row towers over the others
+        rows, borders = np.arange(200), np.arange(201) % 200 == 0
         return any(
-            best_chains(matches(rows, np.ones(200), borders), borders, -np.log(SURE))[1]
-            for rows in (top, top[:, ::-1])
+            totals_among(order, top, np.ones(200), borders)[1] for order in (rows, rows[::-1])
         )

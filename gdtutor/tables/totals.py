@@ -13,7 +13,7 @@ from .._support.inputs import Array
 from .patterns import Flags, Positions
 
 # The chances of a coincidence below which a row is left out, and below which it is pointed out.
-SURE, DOUBTFUL = 2e-3, 3e-2
+SURE, DOUBTFUL = 1e-3, 3e-2
 NEAR = 0.04  # the share by which rounding may move a total. A looser match is less surprising
 
 
@@ -42,33 +42,38 @@ def luck_of_choice(matched: Array, filled: Array) -> Array:
     return np.where(matched < filled, 3.0 * filled ** np.minimum(matched, filled - matched), 1)
 
 
-def running(values: Array) -> Array:
-    return np.pad(values, [(0, 0), (1, 0)]).cumsum(axis=1)
+def running(values: Array | Flags) -> Array:
+    """Entry i of each column is the sum of the rows above row i."""
+    sums = np.zeros((len(values), values.shape[1] + 1))
+    np.cumsum(values, axis=1, out=sums[:, 1:])
+    return sums
 
 
-def candidates(cells: Array, sums: Array, borders: Flags) -> tuple[Positions, Positions]:
+def candidates(
+    cells: Array, sums: Array, borders: Flags, tried: Positions
+) -> tuple[Positions, Positions]:
     """Pairs of a row and the start of a group, such that some column nearly adds up."""
     height = cells.shape[1]
-    every = np.arange(1, height)
-    last_border = np.maximum.accumulate(np.where(borders[:-2], every - 1, 0))
+    last_border = np.maximum.accumulate(np.where(borders, np.arange(height + 1), 0))[tried - 1]
     pairs = [np.zeros(0, np.intp)]
     for column, total in zip(cells, sums, strict=True):
         if total[-1] < 0:
             column, total = -column, -total
         # Where the running sum only rises, a search finds the one start that could do.
-        peaks = every[column[1:] >= column[:-1]]
-        found = np.searchsorted((total[1:] + total[:-1]) / 2, total[peaks] - column[peaks])
-        for rows, starts in [(peaks, found), (every, last_border), (every, 0 * every)]:
+        peaks = tried[column[tried] >= column[tried - 1]]
+        found = np.searchsorted(total, total[peaks] - column[peaks]).clip(1, height)
+        found -= total[found] + total[found - 1] > 2 * (total[peaks] - column[peaks])
+        for rows, starts in [(peaks, found), (tried, last_border), (tried, 0 * tried)]:
             near = abs(total[rows] - total[starts] - column[rows]) < NEAR * abs(column[rows])
             pairs.append((rows * height + starts)[near & (starts < rows)])
     return np.divmod(np.unique(np.concatenate(pairs)), height)
 
 
-def matches(values: Array, rarity: Array, borders: Flags) -> list[Match]:
-    """Every row that may be the sum of a run of rows just above it. `values` is (columns, rows)."""
-    cells = np.nan_to_num(values)
+def matches(values: Array, rarity: Array, borders: Flags, tried: Flags) -> list[Match]:
+    """Each tried row that may be the sum of the rows just above it. `values` is (columns, rows)."""
+    cells = np.where(np.isnan(values), 0, values)
     sums, squares = running(cells), running(cells**2)
-    rows, starts = candidates(cells, sums, borders)
+    rows, starts = candidates(cells, sums, borders, np.flatnonzero(tried[1:]) + 1)
     total, members = values[:, rows], rows - starts
     error = abs(sums[:, rows] - sums[:, starts] - total)
     size = np.sqrt(squares[:, rows] - squares[:, starts])
@@ -87,14 +92,19 @@ def matches(values: Array, rarity: Array, borders: Flags) -> list[Match]:
     # A sample seldom towers over its neighbours, as a total of many must.
     chance *= np.where(telling, np.fmin(size / abs(total), 1), 1).min(axis=0) ** 4
     chance *= luck_of_choice(near.sum(axis=0), filled.sum(axis=0)) * rarity[rows]
+    exact = np.nansum(error, axis=0) < 1e-9 * np.nansum(size, axis=0)
+    # A spreadsheet's total is exact in several columns, and most often sums the whole table.
+    usual = exact & (telling.sum(axis=0) > 1) & (members > 2)
+    chance[usual] /= np.where(members[usual] == len(rarity) - 1, 8, 2.5)
     surprise = -np.log(np.where(members == 2, 6, 2) * chance + 1e-300)
-    copies = (members == 1) & (np.nansum(error, axis=0) < 1e-9 * np.nansum(size, axis=0))
+    copies = exact & (members == 1)  # the total of a group of one proves nothing, but fits a chain
+    surprise[copies] = 0.01 - np.log(rarity[rows[copies]])
     kept = telling.any(axis=0) & (surprise > -1) | copies
     return list(map(Match, rows[kept].tolist(), starts[kept].tolist(), surprise[kept].tolist()))
 
 
-def best_chains(found: list[Match], borders: Flags, proof: float) -> tuple[float, list[int]]:
-    """The rows that best explain the table as groups with totals, and their surprise to spare.
+def best_chains(found: list[Match], borders: Flags, proof: float) -> tuple[float, list[Match]]:
+    """The totals that best explain the table as groups, and their surprise to spare.
 
     Groups that follow one another form a chain, and share the burden of `proof`. A chain pays
     more if it begins or ends just anywhere, since there were so many places to try.
@@ -107,7 +117,8 @@ def best_chains(found: list[Match], borders: Flags, proof: float) -> tuple[float
     ends, closed = [0], [nothing]  # the best explanation of the rows above each end
     chains: dict[int, tuple] = {}  # the same, for a chain that may go on from there
     lone: dict[int, tuple] = {}  # or one that has yet to sum three rows
-    for row, start, surprise in found:
+    for match in found:
+        row, start, surprise = match
         earlier = closed[bisect_right(ends, start) - 1]
         ways = [(chains if row - start > 2 else lone, earlier[0] - proof - fee[start], earlier)]
         if start in lone:
@@ -116,12 +127,12 @@ def best_chains(found: list[Match], borders: Flags, proof: float) -> tuple[float
             ways.append((chains, chains[start][0], chains[start]))
         for state, spare, before in ways:
             if row + 1 not in state or spare + surprise > state[row + 1][0]:
-                state[row + 1] = (spare + surprise, row, before)
+                state[row + 1] = (spare + surprise, match, before)
         if row + 1 in chains and (spare := chains[row + 1][0] - fee[row + 1]) > closed[-1][0]:
             ends.append(row + 1)
             closed.append((spare, *chains[row + 1][1:]))
-    rows, step = [], closed[-1]
+    totals, step = [], closed[-1]
     while step is not nothing:
-        rows.append(step[1])
+        totals.append(step[1])
         step = step[2]
-    return closed[-1][0], rows
+    return closed[-1][0], totals

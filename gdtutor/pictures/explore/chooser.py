@@ -167,11 +167,10 @@ class Chooser(widgets.VBox):
 
 
 def tick_box(name: str, ticked: bool) -> widgets.Checkbox:
+    if re.search(r"\$.*\$|\\", name):  # JupyterLab would typeset it as a formula
+        name = re.sub(r"[$\\]", r"\\\g<0>", name)
     layout = {"width": "auto", "margin": "0 16px 0 0"}
-    box = widgets.Checkbox(ticked, description=name, indent=False, layout=layout)
-    if re.search(r"\$.*\$|\\", name):  # JupyterLab would typeset it as a formula, except in <code>
-        box.description_allow_html, box.description = True, f"<code>{html.escape(name)}</code>"
-    return box
+    return widgets.Checkbox(ticked, description=name, indent=False, layout=layout)
 
 
 def call_for(name: str) -> str:
