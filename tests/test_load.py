@@ -50,7 +50,8 @@ SAME_AS_CLEAN = {
     "units row": "size,rooms,price\nm²,count,EUR\n" + BODY,
     "a full row of units": "size,rooms,price\nacres,number,crowns\n" + BODY,
     "stars for gaps": "size,rooms,price\n40,1,***\n" + BODY,
-    "units": "size,rooms,price\n50㎡,1 room,CHF 100.5\n62.5㎡,2 rooms,CHF 1'250\n80㎡,4 rooms,CHF -30",
+    "units": "size,rooms,price\n50㎡,1 room,CHF 100.5\n62.5㎡,2 rooms,CHF 1'250\n"
+    "80㎡,4 rooms,CHF -30",
     "codes": "size,rooms,price,plot\n50,1,100.5,p1\n62.5,2,1250,p2\n80,4,-30,p3\n",
     "empty rows and columns": ",size,,rooms,price,\n\n,50,,1,100.5,\n,,,,,\n,62.5,,2,1250,\n"
     ",80,,4,-30,\n",
@@ -131,7 +132,7 @@ def test_refusals_name_the_cause(text):
 
 def test_the_display_says_what_was_left_out(tmp_path):
     path = tmp_path / "flats.csv"
-    path.write_text("Flats\nNo,size,town,price\n1,50,A,9\n2,?,B,8\n3,70,C,7\n4,90,,5\n")
+    path.write_text("Flats\nNo,size,town,price\n1,50,A,9\n2,?,B,8\n3,70,A,7\n4,90,,5\n")
     assert repr(gd.load(path)).splitlines() == [
         "flats.csv: 3 samples",
         "Features (X): size",

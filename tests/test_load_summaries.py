@@ -28,6 +28,7 @@ FORMS = {
     "subtotals above": [TOTAL, EAST_TOTAL, *EAST, WEST_TOTAL, *WEST],
     "one subtotal": [*EAST, EAST_TOTAL, *WEST],
     "grand total": [*EAST, EAST_TOTAL, *WEST, WEST_TOTAL, TOTAL],
+    "a total that counts the subtotals": [*EAST, EAST_TOTAL, *WEST, WEST_TOTAL, ["", 800, 2380]],
     "grand total above, subtotals below": [TOTAL, *EAST, EAST_TOTAL, *WEST, WEST_TOTAL],
     "groups of three, two and one": [
         *EAST, EAST_TOTAL, *WEST[:2], ["B", 135, 388], WEST[2], ["C", 81, 247], TOTAL,
@@ -135,6 +136,18 @@ def test_a_doubtful_row_stays_and_is_pointed_out(row, place):
 )
 def test_regular_data_is_not_taken_for_summaries(rows):
     assert samples(as_csv(rows)) == [list(row) for row in rows]
+
+
+def test_a_wide_table_keeps_its_rows():
+    values = np.random.default_rng(0).integers(0, 5, (200, 300))
+    assert samples(pd.DataFrame(values).add_prefix("item")) == values.tolist()
+
+
+def test_statistics_of_ratings_and_a_total_of_rounded_numbers():
+    ratings = [[5, 3], [3, 4], [2, 2], [4, 1], [1, 5], [4, 4]]
+    assert samples(as_csv([*ratings, [3.17, 3.17], [1, 1], [5, 5]])) == ratings
+    rounded = [[1.2, 10.4], [3.4, 20.1], [2.2, 15.3], [0.9, 8.8]]
+    assert samples(as_csv([*rounded, [7.8, 54.5]])) == rounded
 
 
 def test_random_tables_of_small_whole_numbers_keep_their_rows():

@@ -13,7 +13,7 @@ Moments = NDArray[np.datetime64]
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 TIME = r"\d\d?:\d\d(?P<seconds>:\d\d)?(?P<fraction>\.\d+)?(?P<half> ?[ap]m)?(?P<zone>z|[+-][\d:]+)?"
 DATE = re.compile(
-    rf"(?i)(?P<day>\d{{1,4}}([-/.]) ?\d\d?\2 ?\d{{1,4}}|\d{{4}}[-/]\d\d?|\d\d?/\d{{4}}"
+    rf"(?i)(?P<day>\d{{1,4}}([-/.]) ?\d\d?\2 ?\d{{1,4}}|\d{{4}}[-/](?:0?\d|1[0-2])|\d\d?/\d{{4}}"
     rf"|\d{{4}}年(?:\d\d?月(?:\d\d?日)?)?|(?:\d+[-/. ]+)?{MONTH}(?:[-/., ]+\d+){{1,2}})"
     rf"(?:(?P<between>,? |T){TIME})?"
 )

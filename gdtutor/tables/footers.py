@@ -8,7 +8,7 @@ import numpy as np
 from .._support.inputs import Array
 from .clues import Clues
 from .patterns import Flags
-from .totals import DOUBTFUL, SURE, grain, luck_of_choice, own_spread
+from .totals import DOUBTFUL, SURE, grain, last_digit, luck_of_choice, own_spread
 
 LONGEST_BLOCK = 14
 
@@ -35,14 +35,6 @@ def quantiles(x: Array) -> Array:
     return np.interp(places, np.arange(len(x)), x) if len(x) else np.full(3, np.nan)
 
 
-def last_digit(values: Array) -> Array:
-    """The worth of each value's last written digit: 0.1 for 66.7."""
-    worth = 10.0 ** -np.arange(13)
-    scaled = values[..., None] / worth
-    whole = abs(scaled - scaled.round()) <= 1e-13 * abs(scaled)
-    return np.where(whole.any(axis=-1), worth[whole.argmax(axis=-1)], worth[-1])
-
-
 def statistics_of(samples: Array, names: Iterable[str] = STATISTICS) -> dict[str, Array]:
     """Each is (columns, 1, versions), to compare with rows that are (columns, rows, 1)."""
     columns = [np.sort(x[~np.isnan(x)]) for x in samples]
@@ -66,7 +58,7 @@ def chance_of(row: Array, matched: Flags, samples: Array) -> float:
     """The chance that one more sample would hit given values in these columns, as the row does."""
     samples = samples[:, :500]
     together = np.column_stack([row, samples])
-    step = grain(together)
+    step = np.maximum(grain(together), last_digit(row))
     ties = (np.sum(samples == row[:, None], axis=1) - 1) / samples.shape[1]
     lower, middle, upper = np.array([quantiles(x[~np.isnan(x)]) for x in np.sort(samples)]).T
     reach = np.fmax(2 * (upper - lower), abs(row - middle))

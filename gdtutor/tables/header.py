@@ -18,7 +18,8 @@ TOP = 300  # rows in which the table must begin
 UNIT = re.compile(
     r"(?i)[(\[（].*[)\]）]|.*[/%°$€£¥²³].*|units?|[kcmµun]?([mgslvawjΩ]|wh|pa|hz|mol|cal)|nm|[nkch]"
     r"|(kilo|centi|milli)?(gram|met(er|re)|lit(er|re)|volt|sec(ond)?|dollar|euro|year|day|hour)s?"
-    r"|min|ft|in|lbs?|sq\.? ?ft|m[23]|mph|rpm|ppm|bar|psi|deg ?[cf]?|usd|eur|万?元|平方米"
+    r"|min(utes)?|ft|feet|in(ch|ches)?|lbs?|pounds|miles"
+    r"|sq\.? ?ft|m[23]|mph|rpm|ppm|bar|psi|deg ?[cf]?|usd|eur|万?元|平方米"
 )
 YEAR = re.compile(r"(?i)(?:fy|q\d|[a-z]{3,9}[ -])? ?(?:19|20)\d\d(?:年.*|[ /-]?[qmh]?\d\d?| \[.*)?")
 TRANSPOSE = "Give each a column instead (in a spreadsheet: Paste Special, Transpose)"

@@ -134,6 +134,7 @@ def without_summaries(
         for j in numeric
         if not sheet.names or not not_a_measurement(headings[j], scans[j].values, first=j == 0)
     ]
+    measured = measured[:: -(len(measured) // 24 + 1)][::-1]  # two dozen are proof enough
     texts = [column.cells for column in scans.values() if TEXT in column.kinds]
     texts += [labels[keep] for labels in sheet.row_labels]
     if not measured or not worth_searching(measured, texts):

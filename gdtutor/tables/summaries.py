@@ -7,7 +7,7 @@ import numpy as np
 from .._support.inputs import Array
 from .cells import Cells, shown
 from .clues import Clues, named_statistic
-from .footers import LONGEST_BLOCK, best_block, lives_up_to_its_name
+from .footers import LONGEST_BLOCK, best_block, borne_out, lives_up_to_its_name, statistics_of
 from .patterns import Flags, Positions, numbered
 from .totals import DOUBTFUL, SURE, best_chains, matches
 
@@ -73,6 +73,10 @@ def totals_among(
 
 
 def mark_block(values: Array, clues: Clues, found: Flags, doubtful: Flags) -> None:
+    if found.any():  # a careless last total also counts the subtotals
+        last = values[:, -1:]
+        careless = borne_out(last, statistics_of(values[:, :-1], ["sum"]))["sum"]
+        found[-1] |= careless.any() and (careless & (last != 0) | np.isnan(last)).all()
     chance, no_samples, different = best_block(values, clues, found)
     block = slice(len(found) - len(no_samples), None)
     if chance < SURE and different > 1:

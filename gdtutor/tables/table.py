@@ -47,7 +47,8 @@ class Column:
             return self.left_out != "empty"
         if len({cell for cell in self.values[:2000] if cell == cell}) <= 4 * MOST_LEVELS:
             with suppress(InputError):
-                return len(category(self.name, self.values[~self.gaps]).levels) > 1
+                filled = self.values[~self.gaps]
+                return 1 < len(category(self.name, filled).levels) < len(filled)
         return False
 
     def as_feature(self, kept: Flags | slice, rows: Cells) -> tuple[Coder, Array, str]:
@@ -185,7 +186,8 @@ class Table:
         raise InputError(f"{self.source} has {problem} {choice!r}. {self._contents()}")
 
     def _unused(self, used: list[Column]) -> list[str]:
-        unused = [column for column in self.columns if column.name not in {c.name for c in used}]
+        in_use = {column.name for column in used}
+        unused = [column for column in self.columns if column.name not in in_use]
         reasons: dict[str, list[str]] = {}
         for column in unused:
             reasons.setdefault(column.left_out or "not chosen", []).append(column.name)

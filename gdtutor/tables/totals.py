@@ -23,6 +23,17 @@ class Match(NamedTuple):
     surprise: float
 
 
+def last_digit(values: Array) -> Array:
+    """The worth of each value's last written digit: 0.1 for 66.7."""
+    worth, unknown = np.full(values.shape, 1e-12), ~np.isnan(values)
+    for places in range(12):
+        ends_here = unknown & (abs(values.round(places) - values) <= 1e-13 * abs(values))
+        worth[ends_here] = 10.0**-places
+        if not (unknown := unknown & ~ends_here).any():
+            break
+    return worth
+
+
 def grain(values: Array) -> Array:
     """For each column, the largest step of which all values are multiples: 50 for 150, 400, 250."""
     values = np.nan_to_num(values[:, :500])
@@ -39,7 +50,9 @@ def own_spread(values: Array) -> Array:
 
 def luck_of_choice(matched: Array, filled: Array) -> Array:
     """How many times easier it is to match only some of the columns."""
-    return np.where(matched < filled, 3.0 * filled ** np.minimum(matched, filled - matched), 1)
+    return np.where(
+        matched < filled, 3 * np.float_power(filled, np.minimum(matched, filled - matched)), 1
+    )
 
 
 def running(values: Array | Flags) -> Array:
@@ -86,15 +99,18 @@ def matches(values: Array, rarity: Array, borders: Flags, tried: Flags) -> list[
     counts = running(cells != 0)
     telling = near & (total != 0) & (counts[:, rows] - counts[:, starts] > 1) & ~series
 
-    width = np.where(telling, 5 * error + grain(values)[:, None], np.inf)
+    # One row of 3.17 among whole numbers does not make the other rows' matches any finer.
+    step = np.maximum(grain(values)[:, None], last_digit(np.array([total, before[0]])).min(axis=0))
+    rounded = near & (error <= 0.75 * step * np.sqrt(members))
+    width = np.where(telling, np.where(rounded, 2, 5) * error + step, np.inf)
     own = np.minimum(size, own_spread(values)[:, None] * np.sqrt(members))
     chance = np.fmin(np.fmin(width / own, 1).prod(axis=0), np.fmin(width / size, 1).min(axis=0))
     # A sample seldom towers over its neighbours, as a total of many must.
     chance *= np.where(telling, np.fmin(size / abs(total), 1), 1).min(axis=0) ** 4
     chance *= luck_of_choice(near.sum(axis=0), filled.sum(axis=0)) * rarity[rows]
     exact = np.nansum(error, axis=0) < 1e-9 * np.nansum(size, axis=0)
-    # A spreadsheet's total is exact in several columns, and most often sums the whole table.
-    usual = exact & (telling.sum(axis=0) > 1) & (members > 2)
+    # A spreadsheet's total fits all its columns, and most often sums the whole table.
+    usual = (rounded == filled).all(axis=0) & (telling.sum(axis=0) > 1)
     chance[usual] /= np.where(members[usual] == len(rarity) - 1, 8, 2.5)
     surprise = -np.log(np.where(members == 2, 6, 2) * chance + 1e-300)
     copies = exact & (members == 1)  # the total of a group of one proves nothing, but fits a chain
