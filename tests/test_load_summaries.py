@@ -16,7 +16,7 @@ HEADER = ["house", "size", "price"]
 NUMBERS = [row[1:] for row in HOUSES]
 
 # Finnish and Hungarian labels are in no word list.
-TOTAL, MEAN, SD = ["Yhteensä", 400, 1190], ["Keskiarvo", 66.7, 198.3], ["Hajonta", 17.5, 52.5]
+TOTAL, MEAN, SD = ["Yhteensä", 400, 1190], ["Keskiarvo", 66.7, 198.3], ["Hajonta", 17.4, 52.5]
 EAST_TOTAL, WEST_TOTAL = ["Itä yht.", 184, 555], ["Länsi yht.", 216, 635]
 FORMS = {
     "total below": [*HOUSES, TOTAL],
@@ -148,6 +148,22 @@ def test_statistics_of_ratings_and_a_total_of_rounded_numbers():
     assert samples(as_csv([*ratings, [3.17, 3.17], [1, 1], [5, 5]])) == ratings
     rounded = [[1.2, 10.4], [3.4, 20.1], [2.2, 15.3], [0.9, 8.8]]
     assert samples(as_csv([*rounded, [7.8, 54.5]])) == rounded
+
+
+def test_a_middling_sample_beside_a_total_stays():
+    first, second = [[11, 12], [19, 3], [5, 2], [20, 15]], [[2, 17], [5, 11], [9, 16], [15, 18]]
+    assert samples(as_csv([[55, 32], *first, [31, 62], *second])) == first + second
+
+
+def test_random_tables_lose_their_summaries_and_nothing_else():
+    random = np.random.default_rng(1)
+    for _ in range(25):
+        groups = [random.integers(1, 100, (random.integers(3, 7), 3)) for _ in range(3)]
+        values = np.vstack(groups)
+        block = [values.mean(axis=0).round(2), values.min(axis=0), values.max(axis=0)]
+        subtotals = [np.vstack([group, group.sum(axis=0)]) for group in groups]
+        for parts in ([values, *block], [*subtotals, values.sum(axis=0)]):
+            assert samples(as_csv(np.vstack(parts).tolist())) == values.tolist()
 
 
 def test_random_tables_of_small_whole_numbers_keep_their_rows():

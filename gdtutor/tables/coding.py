@@ -71,10 +71,7 @@ class Category:
     def note(self) -> str:
         if len(self.levels) == 1:
             return f"{self.name} is always {self.levels[0]}, so it adds no feature."
-        return (
-            f"{self.name} is a category. Each of its features is 1 for one level and otherwise 0, "
-            f"so their coefficients compare with {self.levels[0]!r}, which has no feature."
-        )
+        return f"{self.name} is a category: each other level is compared with {self.levels[0]!r}."
 
     def encode(self, values: Cells) -> Array:
         import pandas as pd

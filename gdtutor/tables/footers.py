@@ -76,25 +76,33 @@ def block_of(size: int, values: Array, clues: Clues, found: Flags) -> tuple[floa
     """
     samples, rows = values[:, :-size][:, ~found[:-size]], values[:, -size:]
     equal, filled = borne_out(rows, statistics_of(samples)), ~np.isnan(rows)
-    explained = found[-size:].copy()
-    # Next to a total, a statistic is no great surprise.
+    explained = found[-size:] & found[-size]
+    # Below a total, a statistic is no great surprise.
     chance, different = (DOUBTFUL, 1) if explained.any() else (1.0, 0)
+    sized = False  # would one sample more or fewer have spoilt a match?
     for i in np.flatnonzero(~explained).tolist():
         statistic = max(equal, key=lambda name: equal[name][:, i].sum())
         matched, row = equal[statistic][:, i], rows[:, [i]]
         if 2 * matched.sum() < filled[:, i].sum() or not matched.any():
             chance *= 100
             continue
-        luck = chance_of(row[:, 0], matched, samples) * (3 if statistic in COMMON else 30)
+        luck = chance_of(row[:, 0], matched, samples) * (6 if statistic in COMMON else 60)
+        if not (whole := (matched == filled[:, i]).all()):
+            luck *= 10  # with a dozen statistics, some cell of most rows equals one
         if (samples == row)[matched].all(axis=0).any() and statistic != "mean":
             # It may be a repeated measurement, above all in a table that has others.
             repeats = np.unique(samples[matched, :500], axis=1).shape[1] < samples[:, :500].shape[1]
-            extreme = statistic in ("min", "max") and clues.labels[i - size] and not repeats
+            label = clues.labels[i - size]
+            own_label = label and np.sum(clues.labels[-500:] == label) == 1
+            extreme = statistic in ("min", "max") and own_label and not repeats
             luck = max(luck, 0.03 if extreme and matched.all() else 1)
-        explained[i] = luck < 1 or (matched == filled[:, i]).all()
+        explained[i] = whole or luck < 0.1
         fresh = (matched & (rows[:, :i] != row).all(axis=1)).any()
         chance *= min(luck, 2) if fresh else 2
         different += bool(fresh and explained[i])
+        sized |= statistic in ("sum", "mean", "sd") and luck < SURE
+    if not (explained[0] or sized):
+        return 1.0, explained, 0
     low, high = np.fmin.reduce(samples, axis=1), np.fmax.reduce(samples, axis=1)
     unlike_samples = ((low > rows.T) | (high < rows.T)).any(axis=1)
     return chance * clues.rarity[-size], explained | unlike_samples, different

@@ -38,13 +38,13 @@ def summary_rows(values: Array, clues: Clues) -> tuple[Flags, Flags]:
 def mark_totals(values: Array, clues: Clues, found: Flags, doubtful: Flags) -> None:
     """Subtotals first, then the totals of what is left."""
     doubtful[:] = False
-    for _ in range(MOST_LEVELS):
+    for level in range(MOST_LEVELS):
         rest = np.flatnonzero(~found)
         if len(rest) < 4:
             return
         borders = np.append(clues.borders[rest] | np.append(True, found)[rest], True)
         searches = [
-            totals_among(order, values, clues.rarity, edges)
+            totals_among(order, values, clues.rarity, edges, whole_groups=bool(level))
             for order, edges in [(rest, borders), (rest[::-1], borders[::-1])]
         ]
         _, sure, _ = max(searches)
@@ -55,7 +55,7 @@ def mark_totals(values: Array, clues: Clues, found: Flags, doubtful: Flags) -> N
 
 
 def totals_among(
-    rows: Positions, values: Array, rarity: Array, borders: Flags
+    rows: Positions, values: Array, rarity: Array, borders: Flags, whole_groups: bool = False
 ) -> tuple[float, list[int], list[int]]:
     """The surprise to spare, the rows that are sure to be totals, and those that may be."""
     values, rarity, every = values.take(rows, axis=1), rarity[rows], np.ones(len(rows), bool)
@@ -64,6 +64,8 @@ def totals_among(
         tried[300:-300] = rarity[300:-300] < 0.05
         tried[np.fmax(abs(values), 0).argmax(axis=1)] = True
     possible = matches(values, rarity, borders, tried)
+    if whole_groups:
+        possible = [m for m in possible if borders[m.start] and borders[m.row : m.row + 2].any()]
     spare, sure = best_chains(possible, borders, -np.log(SURE))
     if not tried.all() and any(total.start > LONGEST_BLOCK for total in sure):
         possible = matches(values, rarity, borders, every)

@@ -110,7 +110,7 @@ def matches(values: Array, rarity: Array, borders: Flags, tried: Flags) -> list[
     chance *= luck_of_choice(near.sum(axis=0), filled.sum(axis=0)) * rarity[rows]
     exact = np.nansum(error, axis=0) < 1e-9 * np.nansum(size, axis=0)
     # A spreadsheet's total fits all its columns, and most often sums the whole table.
-    usual = (rounded == filled).all(axis=0) & (telling.sum(axis=0) > 1)
+    usual = (rounded == filled).all(axis=0) & (np.sum(width < own, axis=0) > 1)
     chance[usual] /= np.where(members[usual] == len(rarity) - 1, 8, 2.5)
     surprise = -np.log(np.where(members == 2, 6, 2) * chance + 1e-300)
     copies = exact & (members == 1)  # the total of a group of one proves nothing, but fits a chain

@@ -59,8 +59,8 @@ class Chooser(widgets.VBox):
         for upload in self.summary.announced:
             self._fail(
                 f"{upload['name']} has not arrived. If this message stays, the file is too large "
-                "for the Upload button. Copy it into this notebook's folder, and run this cell "
-                f"again with {call_for(upload['name'])}."
+                "for the Upload button. Copy it into this notebook's folder, and use this line "
+                f"in the cell above:\n{call_for(upload['name'])}"
             )
 
     def _on_error(self, _: Any) -> None:
@@ -75,13 +75,13 @@ class Chooser(widgets.VBox):
             except OSError as error:
                 self._fail(
                     f"{upload['name']} could not be saved in {Path.cwd()} ({error.strerror}). "
-                    'Give its whole path instead, as in choose_data(r"C:\\data\\houses.csv").'
+                    "Put its whole path in the brackets of choose_data instead."
                 )
                 return
             _last_upload[Path.cwd()] = name
             self._footer = (
-                f"Your file is saved beside this notebook. To open it another day, write "
-                f"{call_for(name)} in this cell. Any setting goes after the name."
+                "Your file is saved beside this notebook. To open it another day, or to add a "
+                f"setting after its name, use this line in the cell above:\n{call_for(name)}"
             )
             self._open(Path(name), self._upload_options)
 
@@ -174,7 +174,7 @@ def tick_box(name: str, ticked: bool) -> widgets.Checkbox:
 
 
 def call_for(name: str) -> str:
-    return f"choose_data({name!r})"
+    return f"chooser = gd.explore.choose_data({name!r})"
 
 
 def keep_beside_notebook(name: str, content: bytes) -> str:
