@@ -36,7 +36,9 @@ def outcome(text):
 
 @seeded
 @given(
-    st.lists(st.tuples(*[st.floats(-1e12, 1e12)] * 3), min_size=1, max_size=4),
+    st.lists(
+        st.tuples(*[st.floats(-1e12, 1e12)] * 3), min_size=1, max_size=3
+    ),  # no room for a total
     separators,
     st.sampled_from(".,"),
     st.sampled_from(["{!r}", "{:.2f}", "{:,.2f}", "{:.4e}"]),
