@@ -1,14 +1,11 @@
 """Time the numerics against their usual alternatives: python tools/benchmark_numerics.py"""
 
-import tempfile
 import timeit
 import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
 
 import numpy as np
-import pandas as pd
 from sklearn.linear_model import SGDRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -73,7 +70,7 @@ def simulated(m, n):
     return X, X @ rng.normal(size=n) + rng.normal(size=m)
 
 
-def contests(folder: Path) -> Iterator[tuple[str, str, Callable, Callable]]:
+def contests() -> Iterator[tuple[str, str, Callable, Callable]]:
     trucks, thirty = gd.load("food_truck"), gd.load("thirty_samples")
     for name, X, y, alpha, steps in [
         ("`food_truck`", trucks.X, trucks.y, 0.01, 1500),
@@ -116,17 +113,6 @@ def contests(folder: Path) -> Iterator[tuple[str, str, Callable, Callable]]:
             partial(pipeline.fit, *data),
         )
 
-    path = folder / "clean.csv"
-    pd.DataFrame(simulated(100_000, 8)[0].round(4), columns=list("abcdefgh")).to_csv(
-        path, index=False
-    )
-    yield (
-        "`load`, 100,000 × 8",
-        "`pandas.read_csv`",
-        partial(gd.load, path),
-        partial(pd.read_csv, path),
-    )
-
 
 def peak_megabytes(call: Callable) -> float:
     tracemalloc.start()
@@ -139,9 +125,8 @@ def peak_megabytes(call: Callable) -> float:
 if __name__ == "__main__":
     print("| job | ours | peak memory | compared with | theirs | theirs / ours |")
     print("| --- | --: | --: | --- | --: | --: |")
-    with tempfile.TemporaryDirectory() as scratch:
-        for job, peer, *calls in contests(Path(scratch)):
-            rounds = [[timeit.timeit(call, number=1) for call in calls] for _ in range(7)]
-            ours, theirs = 1000 * np.min(rounds, axis=0)
-            row = [job, f"{ours:.3g} ms", f"{peak_megabytes(calls[0]):.1f} MB", peer]
-            print("| " + " | ".join([*row, f"{theirs:,.1f} ms", f"{theirs / ours:.3g}x"]) + " |")
+    for job, peer, *calls in contests():
+        rounds = [[timeit.timeit(call, number=1) for call in calls] for _ in range(7)]
+        ours, theirs = 1000 * np.min(rounds, axis=0)
+        row = [job, f"{ours:.3g} ms", f"{peak_megabytes(calls[0]):.1f} MB", peer]
+        print("| " + " | ".join([*row, f"{theirs:,.1f} ms", f"{theirs / ours:.3g}x"]) + " |")
