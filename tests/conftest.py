@@ -2,7 +2,7 @@ import os
 
 import pytest
 from hypothesis import settings
-from lab import chromium, chromium_path
+from lab import chromium, chromium_path, firefox
 
 import gdtutor as gd
 
@@ -14,10 +14,11 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="module")
 def browser():
-    if chromium_path() is None:
+    path = os.environ.get("FIREFOX")
+    if not path and chromium_path() is None:
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
         give_up("No Chromium on PATH, and the CHROMIUM variable is not set.")
-    with chromium() as opened:
+    with firefox(path) if path else chromium() as opened:
         yield opened
 
 
