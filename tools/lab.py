@@ -155,11 +155,15 @@ class Slider:
         self.handle, self.mouse = handle, handle.page.mouse
 
     def grab(self) -> None:
-        self.handle.hover()
+        for _ in range(5):  # a notebook that is still laying out its cells may move the handle away
+            self.handle.hover()
+            self.mouse.down()
+            if "noUi-active" in self.handle.get_attribute("class"):
+                break
+            self.mouse.up()
         self.track = self.handle.locator(
             "xpath=ancestor::*[contains(@class, 'noUi-base')]"
         ).bounding_box()
-        self.mouse.down()
 
     def move(self, share: float, steps: int = 1) -> None:
         track = self.track
