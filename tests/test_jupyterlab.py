@@ -63,7 +63,7 @@ def opened(lab, folder, call, *more_cells, **screen):
     )
     with lab.open(name, **screen) as page:
         errors = []
-        page.on("pageerror", errors.append)
+        page.on("pageerror", lambda error: errors.append(error))
         assert run_all(page, "run-cell") == []
         expect(page.locator(".noUi-handle").first).to_be_visible()
         yield page
@@ -177,9 +177,9 @@ while not pathlib.Path("done").exists():
 def test_going_deeper_starts_folded_and_the_glossary_opens_as_a_page(lab):
     with lab.open(LESSONS[3].name, height=4000) as page:
         expect(page.get_by_role("heading", name="Going deeper").first).to_be_visible()
-        expect(page.get_by_text("So that is the curvature")).to_be_hidden()
+        expect(page.locator("p", has_text="So that is the curvature")).to_be_hidden()
     with lab.open(LESSONS[0].name, height=4000) as page:
-        page.get_by_role("link", name="glossary").click()
+        page.get_by_role("link", name="glossary").first.click()
         expect(page.get_by_role("cell", name="梯度下降", exact=True)).to_be_visible()
 
 

@@ -86,10 +86,11 @@ class Lab:
                 " === 'idle'",
                 timeout=90_000,
             )
+            page.evaluate(f"void (window.session = {NOTEBOOK}.sessionContext)")
             try:
                 yield page
             finally:
-                page.evaluate(f"{NOTEBOOK}.sessionContext.shutdown()")
+                page.evaluate("session.shutdown()")
 
 
 def run_all(page: Page, command: str = "run-all-cells") -> list[str]:
