@@ -174,13 +174,14 @@ while not pathlib.Path("done").exists():
         assert page.evaluate(f"{NOTEBOOK}.model.toJSON().cells[1].outputs") == []
 
 
-def test_going_deeper_starts_folded_and_the_glossary_opens_as_a_page(lab):
+def test_going_deeper_starts_folded_and_the_glossary_opens(lab):
     with lab.open(LESSONS[3].name, height=4000) as page:
         expect(page.get_by_role("heading", name="Going deeper").first).to_be_visible()
         expect(page.locator("p", has_text="So that is the curvature")).to_be_hidden()
     with lab.open(LESSONS[0].name, height=4000) as page:
         page.get_by_role("link", name="glossary").first.click()
-        expect(page.get_by_role("cell", name="梯度下降", exact=True)).to_be_visible()
+        # JupyterLab 4.2 opens it in the editor, and later versions as a page.
+        expect(page.locator("td, .cm-line", has_text="梯度下降").first).to_be_visible()
 
 
 def test_the_player_plays(lab):
@@ -195,6 +196,7 @@ def test_a_dragged_start_stays_under_the_pointer_and_python_knows_of_it(lab, fol
     values = "print([slider.value for slider in shown.sliders[2:]])"
     with opened(lab, folder, "learning_rate()", values) as page:
         handle, readouts = page.locator(".gd-handle"), page.locator(".gd-others .gd-readout")
+        handle.hover()  # which may scroll
         target = centre(handle) + [-200, -120]
         drag(handle, [-200, -120])
         assert centre(handle) == pytest.approx(target, abs=1)
